@@ -1,0 +1,38 @@
+package v1alpha1
+
+const (
+	// AnnotationBreakGlass holds the reason for a change that skips admission.
+	AnnotationBreakGlass = "nodegate.io/break-glass"
+	// AnnotationRecheck asks for fresh answers from AWS each time its value changes.
+	AnnotationRecheck = "nodegate.io/recheck"
+
+	// ConditionReady sums up an object's other conditions.
+	ConditionReady = "Ready"
+)
+
+// Finding is one violation of a rule.
+type Finding struct {
+	// Rule is the rule's stable id.
+	Rule string `json:"rule"`
+	// Severity is what a create with this finding would get.
+	// +kubebuilder:validation:Enum=warn;deny
+	Severity string `json:"severity"`
+	// Field is the path of the value at fault.
+	Field string `json:"field"`
+	// Message gives the cause and the fix.
+	Message string `json:"message"`
+}
+
+// Audit is what the rules say of a stored object, however it was admitted.
+type Audit struct {
+	// Findings lists denials first. It is capped.
+	// +listType=atomic
+	// +optional
+	Findings []Finding `json:"findings,omitempty"`
+	// FindingsOmitted counts the findings past the cap.
+	// +optional
+	FindingsOmitted int32 `json:"findingsOmitted,omitempty"`
+	// BreakGlass is the reason in the object's nodegate.io/break-glass annotation.
+	// +optional
+	BreakGlass string `json:"breakGlass,omitempty"`
+}
