@@ -1,0 +1,111 @@
+package cloud
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/aws/smithy-go/middleware"
+	"github.com/go-logr/logr"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"golang.org/x/time/rate"
+)
+
+// The calls that the package makes, by their IAM names.
+const (
+	describeImages         = "ec2:DescribeImages"
+	describeSubnets        = "ec2:DescribeSubnets"
+	describeSecurityGroups = "ec2:DescribeSecurityGroups"
+	getParameters          = "ssm:GetParameters"
+	getRole                = "iam:GetRole"
+	getInstanceProfile     = "iam:GetInstanceProfile"
+	describeCluster        = "eks:DescribeCluster"
+)
+
+var errQueueTooLong = &Error{Kind: Throttled, Detail: "too many calls are waiting at nodegate's own rate limit"}
+
+// newBuckets lists every permitted call with its rate limit. Real launches draw on the
+// same account, where EC2 refills each Describe call at 20 a second and SSM at 40.
+func newBuckets() map[string]*rate.Limiter {
+	identity := rate.NewLimiter(10, 20)
+	return map[string]*rate.Limiter{
+		describeImages:         rate.NewLimiter(5, 40),
+		describeSubnets:        rate.NewLimiter(5, 40),
+		describeSecurityGroups: rate.NewLimiter(5, 40),
+		getParameters:          rate.NewLimiter(10, 30),
+		getRole:                identity,
+		getInstanceProfile:     identity,
+		describeCluster:        rate.NewLimiter(2, 10),
+	}
+}
+
+// gate is the SDK middleware that every call passes. It sets the deadline,
+// limits and counts each attempt, and turns each failure into an *Error.
+type gate struct {
+	timeout  time.Duration
+	unusable string
+	buckets  map[string]*rate.Limiter
+	attempts *prometheus.CounterVec
+	log      logr.Logger
+}
+
+func newGate(opts Options, unusable string) *gate {
+	return &gate{
+		timeout: opts.Timeout, unusable: unusable, buckets: newBuckets(), log: opts.Log,
+		attempts: promauto.With(opts.Registerer).NewCounterVec(prometheus.CounterOpts{
+			Name: "nodegate_aws_calls_total",
+			Help: "Requests sent to AWS, each page and retry included.",
+		}, []string{"service", "action", "outcome"}),
+	}
+}
+
+func (g *gate) install(stack *middleware.Stack) error {
+	if err := stack.Initialize.Add(middleware.InitializeMiddlewareFunc("nodegate.Call", g.call), middleware.Before); err != nil {
+		return err
+	}
+	// Inside the retry loop, and only once there are credentials to call with.
+	return stack.Finalize.Insert(middleware.FinalizeMiddlewareFunc("nodegate.Attempt", g.attempt), "GetIdentity", middleware.After)
+}
+
+func (g *gate) call(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (
+	out middleware.InitializeOutput, metadata middleware.Metadata, err error,
+) {
+	action := actionOf(ctx)
+	switch {
+	case g.unusable != "":
+		return out, metadata, &Error{Kind: NoCredentials, Action: action, Detail: g.unusable}
+	case g.buckets[action] == nil:
+		return out, metadata, &Error{Kind: Other, Action: action, Detail: "nodegate does not make this call"}
+	}
+	ctx, cancel := context.WithTimeout(ctx, g.timeout)
+	defer cancel()
+	if out, metadata, err = next.HandleInitialize(ctx, in); err != nil {
+		g.log.V(1).Info("AWS call failed", "action", action, "error", err.Error())
+		return out, metadata, classify(action, err)
+	}
+	return out, metadata, nil
+}
+
+func (g *gate) attempt(ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler) (
+	out middleware.FinalizeOutput, metadata middleware.Metadata, err error,
+) {
+	action := actionOf(ctx)
+	if g.buckets[action].Wait(ctx) != nil {
+		return out, metadata, errQueueTooLong
+	}
+	out, metadata, err = next.HandleFinalize(ctx, in)
+	outcome := "Success"
+	if err != nil {
+		outcome = string(classify(action, err).Kind)
+	}
+	service, operation, _ := strings.Cut(action, ":")
+	g.attempts.WithLabelValues(service, operation, outcome).Inc()
+	return out, metadata, err
+}
+
+// actionOf gives the IAM name of the call in progress.
+func actionOf(ctx context.Context) string {
+	service := strings.ToLower(strings.ReplaceAll(middleware.GetServiceID(ctx), " ", ""))
+	return service + ":" + middleware.GetOperationName(ctx)
+}

@@ -1,0 +1,46 @@
+package cloud
+
+import (
+	"context"
+	"math/rand/v2"
+)
+
+// namesPerRound is roughly half of the calls that a lookup by name may cost in one round.
+const namesPerRound = 25
+
+// name is a query for the one resource that has it.
+type name string
+
+func (n name) key() string { return string(n) }
+
+func errEmptyName(action string) error {
+	return &Error{Kind: InvalidRequest, Action: action, Detail: "the name is empty"}
+}
+
+// cacheByName serves a call that takes one name, and so cannot be batched.
+func cacheByName[T any](rounds schedule, action string, get func(context.Context, string) (*T, error)) *cache[name, *T] {
+	fetch := func(n name) (*T, error) {
+		if n == "" {
+			return nil, errEmptyName(action)
+		}
+		found, err := get(context.Background(), string(n))
+		if err == nil || KindOf(err) == notFound {
+			return found, nil
+		}
+		return nil, classify(action, err)
+	}
+	c := newCache(rounds, func(n name, deliver func(*T, error)) {
+		go func() { deliver(fetch(n)) }()
+	})
+	// With many names, those that exist are spread over several rounds, so that the idle cost stays flat.
+	c.extraRounds = func(found *T) int {
+		if found == nil {
+			return 0
+		}
+		return rand.N(1 + max(0, c.flights.EstimatedSize()-1)/namesPerRound)
+	}
+	return c
+}
+
+// errEmptyAnswer is for a success that lacks the resource, which AWS never sends.
+var errEmptyAnswer = &Error{Kind: Other, Detail: "the answer is empty"}
