@@ -1,0 +1,27 @@
+package topology
+
+import "github.com/nodegate/nodegate/internal/rules"
+
+// Rules judge a Cluster or a ClusterClass.
+var Rules = rules.Set[Input]{
+	labelKey,
+	labelValue,
+	annotationKey,
+	annotationsSize,
+	clusterName,
+	workerName,
+	workerNameDuplicate,
+	workerClassDuplicate,
+	workerClassUnknown,
+	reservedLabel,
+	reservedAnnotation,
+	overwrittenLabel,
+	misplacedKey,
+	misspeltKey,
+	pausedAnnotation,
+	skipPreflightChecks,
+	upgradeConcurrency,
+	autoscalerSize,
+	autoscalerReplicas,
+	nodeLabel,
+}
