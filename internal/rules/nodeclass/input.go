@@ -2,6 +2,9 @@
 package nodeclass
 
 import (
+	"reflect"
+	"strings"
+
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
@@ -21,14 +24,26 @@ type Input struct {
 	ProfileExists bool
 }
 
-// KubernetesVersion is the version that the nodes will run, or nil when unknown.
+// KubernetesVersion is the major.minor that the nodes will run, or nil when unknown.
 func (in *Input) KubernetesVersion() *version.Version {
 	if in.SpecVersion == "" {
 		return in.ClusterVersion
 	}
-	parsed, err := version.ParseMajorMinor(in.SpecVersion)
-	if err != nil {
+	parsed, err := version.ParseGeneric(in.SpecVersion)
+	// The parser skips whatever follows the numbers, so compare what it read.
+	if err != nil || parsed.Major() != 1 || len(parsed.Components()) > 3 ||
+		parsed.String() != strings.TrimPrefix(in.SpecVersion, "v") {
 		return nil
 	}
-	return parsed
+	return version.MajorMinor(parsed.Major(), parsed.Minor())
+}
+
+// blank reports a spec that holds nothing but defaults. That is one mistake, not one per required field.
+func (in *Input) blank() bool {
+	if in.Spec.AMISelectorTerms != nil {
+		return false
+	}
+	spec := *in.Spec
+	spec.MetadataOptions = nil
+	return reflect.ValueOf(spec).IsZero()
 }
