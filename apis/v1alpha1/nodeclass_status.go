@@ -16,6 +16,30 @@ const (
 	ConditionSynced               = "Synced"
 )
 
+// Reasons of a node class's conditions. A True condition with nothing to add has its type as its reason.
+const (
+	ReasonAMINotFound             = "AMINotFound"
+	ReasonUnsupportedAlias        = "UnsupportedAlias"
+	ReasonSubnetsNotFound         = "SubnetsNotFound"
+	ReasonSecurityGroupsNotFound  = "SecurityGroupsNotFound"
+	ReasonInvalidSelector         = "InvalidSelector"
+	ReasonRoleNotFound            = "RoleNotFound"
+	ReasonInstanceProfileNotFound = "InstanceProfileNotFound"
+	ReasonNotChecked              = "NotChecked"
+
+	ReasonNoCredentials = "NoCredentials"
+	ReasonAccessDenied  = "AccessDenied"
+	ReasonThrottled     = "Throttled"
+	ReasonAWSError      = "AWSError"
+
+	ReasonDependenciesNotReady = "DependenciesNotReady"
+	ReasonTagValidationFailed  = "TagValidationFailed"
+	ReasonDryRunDisabled       = "DryRunDisabled"
+
+	ReasonNotDeprecated = "NotDeprecated"
+	ReasonNoAMIs        = "NoAMIs"
+)
+
 // NodeClassStatus is what a node class resolves to in AWS.
 type NodeClassStatus struct {
 	// ObservedGeneration is the generation of this object that the status describes.
@@ -24,19 +48,47 @@ type NodeClassStatus struct {
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// Reason is the root cause while Ready is not True.
+	Reason string `json:"reason,omitempty"`
+	// KubernetesVersion is the major.minor that the class was resolved and checked for.
+	KubernetesVersion string `json:"kubernetesVersion,omitempty"`
 	// AMIs has one image for each set of requirements, newest first.
 	// +listType=atomic
 	AMIs []AMI `json:"amis,omitempty"`
-	// Subnets are ordered by id.
+	// AMICount is the length of amis.
+	// +optional
+	AMICount int32 `json:"amiCount"`
+	// Deprecates is the earliest deprecation date among the AMIs, as YYYY-MM-DD in UTC.
+	Deprecates string `json:"deprecates,omitempty"`
+	// Subnets are ordered by id. The list is capped.
 	// +listType=atomic
 	Subnets []Subnet `json:"subnets,omitempty"`
-	// SecurityGroups are ordered by id.
+	// SubnetsOmitted counts the subnets past the cap.
+	SubnetsOmitted int32 `json:"subnetsOmitted,omitempty"`
+	// SecurityGroups are ordered by id. The list is capped.
 	// +listType=atomic
 	SecurityGroups []SecurityGroup `json:"securityGroups,omitempty"`
-	// InstanceProfile is the name of the profile in use.
+	// SecurityGroupsOmitted counts the groups past the cap.
+	SecurityGroupsOmitted int32 `json:"securityGroupsOmitted,omitempty"`
+	// InstanceProfile is the name of the profile in use. For a role, it is the one that Karpenter made.
 	InstanceProfile string `json:"instanceProfile,omitempty"`
+	// Lookups say what each answer from AWS is about, so that it can outlast an outage and a restart.
+	// +listType=atomic
+	Lookups []Lookup `json:"lookups,omitempty"`
+	// RecheckDigest is a digest of the last nodegate.io/recheck value that was acted on.
+	RecheckDigest string `json:"recheckDigest,omitempty"`
 
 	Audit `json:",inline"`
+}
+
+// Lookup is the state of the AWS calls behind one condition.
+type Lookup struct {
+	// Condition is the condition's type.
+	Condition string `json:"condition"`
+	// Answered is a digest of the inputs that status holds an answer for. It is empty if there is none.
+	Answered string `json:"answered,omitempty"`
+	// FailingSince is when the calls began to fail. It is absent while they work.
+	FailingSince *metav1.Time `json:"failingSince,omitempty"`
 }
 
 // AMI is a selected image and the instance types that it serves.
@@ -47,9 +99,13 @@ type AMI struct {
 	Name string `json:"name,omitempty"`
 	// Deprecated is true once the image's deprecation time has passed.
 	Deprecated bool `json:"deprecated,omitempty"`
+	// CreationTime is when the image was made.
+	CreationTime *metav1.Time `json:"creationTime,omitempty"`
+	// DeprecationTime is when its owner deprecates the image, if that is planned.
+	DeprecationTime *metav1.Time `json:"deprecationTime,omitempty"`
 	// Requirements are the node labels that an instance type must have to use the image.
 	// +listType=atomic
-	Requirements []corev1.NodeSelectorRequirement `json:"requirements"`
+	Requirements []corev1.NodeSelectorRequirement `json:"requirements,omitempty"`
 }
 
 // Subnet is a selected subnet.

@@ -15,11 +15,18 @@ type NodeClassReportStatus struct {
 // +kubebuilder:resource:scope=Cluster,categories=nodegate
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
-// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=AMIs,type=integer,JSONPath=`.status.amiCount`
+// +kubebuilder:printcolumn:name=Deprecates,type=string,JSONPath=`.status.deprecates`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.reason`
+// +kubebuilder:printcolumn:name=Synced,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Synced")].status`
+// +kubebuilder:printcolumn:name=Kubernetes,type=string,priority=1,JSONPath=`.status.kubernetesVersion`
+// +kubebuilder:printcolumn:name=Age,type=date,priority=1,JSONPath=`.metadata.creationTimestamp`
 type NodeClassReport struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// The default keeps Flux and Argo CD from taking a new report for a ready one.
+	// +kubebuilder:default={observedGeneration: 0}
 	Status NodeClassReportStatus `json:"status,omitempty"`
 }
 

@@ -1,0 +1,61 @@
+// Package nodeclass keeps the status of LaunchClasses, and a NodeClassReport for each EC2NodeClass.
+package nodeclass
+
+import (
+	"errors"
+
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/nodegate/nodegate/apis/v1alpha1"
+	"github.com/nodegate/nodegate/internal/cloud"
+	"github.com/nodegate/nodegate/internal/karpenter"
+	"github.com/nodegate/nodegate/internal/kinds"
+)
+
+// Workers spend their time waiting, and only lookups that wait together can share an AWS call.
+const workers = 256
+
+// Options are what the controllers need besides a manager.
+type Options struct {
+	Kinds *kinds.Cache
+	Cloud *cloud.Client
+	// KubernetesVersion answers from memory. When its answer changes, every class is resolved again.
+	KubernetesVersion func() *version.Version
+	// ClusterName is the EKS cluster's name, if there is one.
+	ClusterName string
+	// Clock defaults to the real one. It must be the one that Cloud has.
+	Clock clock.PassiveClock
+}
+
+// +kubebuilder:rbac:groups=nodegate.io,resources=launchclasses,verbs=get;list;watch
+// +kubebuilder:rbac:groups=nodegate.io,resources=nodeclassreports,verbs=get;list;watch;create;delete
+// +kubebuilder:rbac:groups=nodegate.io,resources=launchclasses/status;nodeclassreports/status,verbs=update
+// +kubebuilder:rbac:groups=karpenter.k8s.aws,resources=ec2nodeclasses,verbs=get;list;watch
+
+// Setup adds a controller for each of the two kinds. Karpenter's CRD need not be installed.
+func Setup(mgr manager.Manager, opts Options) error {
+	if opts.Clock == nil {
+		opts.Clock = clock.RealClock{}
+	}
+	classes := &launchClassReconciler{newUpdater(mgr, opts)}
+	reports := &reportReconciler{newUpdater(mgr, opts), mgr.GetClient()}
+	options := controller.Options{MaxConcurrentReconciles: workers}
+	return errors.Join(
+		builder.ControllerManagedBy(mgr).WithOptions(options).
+			For(&v1alpha1.LaunchClass{}).
+			WatchesRawSource(classes.alarms).
+			Complete(classes),
+		builder.ControllerManagedBy(mgr).WithOptions(options).
+			For(&v1alpha1.NodeClassReport{}).
+			WatchesRawSource(opts.Kinds.Source(&karpenter.EC2NodeClass{}, &handler.EnqueueRequestForObject{})).
+			WatchesRawSource(reports.alarms).
+			Complete(reports),
+		// The source registers the kind too, but only once its controller has started.
+		opts.Kinds.Want(&karpenter.EC2NodeClass{}),
+	)
+}
