@@ -1,0 +1,48 @@
+package webhooks
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/go-json-experiment/json/jsontext"
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/nodegate/nodegate/apis/v1alpha1"
+	"github.com/nodegate/nodegate/internal/nodeclass"
+	"github.com/nodegate/nodegate/internal/rules"
+	nodeclassrules "github.com/nodegate/nodegate/internal/rules/nodeclass"
+)
+
+var launchClassKind = v1alpha1.GroupVersion.WithKind("LaunchClass")
+
+// +kubebuilder:webhook:name=launchclass.validate.nodegate.io,path=/validate-nodegate-io-v1alpha1-launchclass,groups=nodegate.io,versions=v1alpha1,resources=launchclasses,verbs=create;update,mutating=false,failurePolicy=fail,matchPolicy=Equivalent,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
+
+func validateLaunchClass(kubernetesVersion func() *version.Version) http.Handler {
+	type spec = v1alpha1.LaunchClassSpec
+	return handler[spec]{
+		kind: launchClassKind,
+		answer: func(_ context.Context, req *request[spec]) admissionv1.AdmissionResponse {
+			meta := req.Object.meta()
+			result := judge(req, rules.Restored(&meta), func(o *object[spec]) rules.Result {
+				return nodeclassrules.Rules.Check(&nodeclassrules.Input{
+					Spec:           &o.Spec.NodeClassSpec,
+					SpecVersion:    o.Spec.KubernetesVersion,
+					ClusterVersion: kubernetesVersion(),
+				})
+			})
+			return respond(req, result)
+		},
+	}
+}
+
+// +kubebuilder:webhook:name=launchclass.default.nodegate.io,path=/mutate-nodegate-io-v1alpha1-launchclass,groups=nodegate.io,versions=v1alpha1,resources=launchclasses,verbs=create;update,mutating=true,failurePolicy=fail,matchPolicy=Equivalent,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
+
+func defaultLaunchClass() http.Handler {
+	return handler[jsontext.Value]{
+		kind: launchClassKind,
+		answer: func(_ context.Context, req *request[jsontext.Value]) admissionv1.AdmissionResponse {
+			return patchDefaults(req.Object.Spec, nodeclass.Default)
+		},
+	}
+}

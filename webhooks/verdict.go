@@ -1,0 +1,68 @@
+package webhooks
+
+import (
+	"fmt"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/nodegate/nodegate/internal/rules"
+)
+
+const (
+	maxCauses = 200
+	// Past 4,096 characters the API server cuts every warning short. The rest is left to other webhooks.
+	warningBudget = 3500
+)
+
+// judge runs the rules as admission does: only a fault that this very request adds is denied.
+// check is given the new object first, and the old one only if that has a denial.
+func judge[Spec any](req *request[Spec], restored bool, check func(*object[Spec]) rules.Result) rules.Result {
+	result := check(req.Object).Soften(func(f rules.Finding) bool {
+		return f.CrossObject || (restored && req.OldObject == nil)
+	})
+	if req.OldObject == nil || result.Verdict() != rules.Deny {
+		return result
+	}
+	return result.Ratchet(check(req.OldObject))
+}
+
+// respond gives every finding in one answer. Notices come before the findings' warnings.
+func respond[Spec any](req *request[Spec], result rules.Result, notices ...string) admissionv1.AdmissionResponse {
+	var causes field.ErrorList
+	warnings := notices
+	for _, f := range result.Findings {
+		// kubectl drops the webhook's name from a 422, so each line names nodegate.
+		text := f.Message() + " (nodegate " + f.Rule + ")"
+		if f.Severity == rules.Deny {
+			causes = append(causes, field.Forbidden(f.Path, text))
+		} else {
+			warnings = append(warnings, f.Path.String()+": "+text)
+		}
+	}
+	response := admissionv1.AdmissionResponse{Allowed: len(causes) == 0, Warnings: withinBudget(warnings)}
+	if len(causes) > maxCauses {
+		causes = append(causes[:maxCauses], field.Forbidden(field.NewPath("spec"), more(len(causes)-maxCauses, "faults")))
+	}
+	if !response.Allowed {
+		kind := schema.GroupKind{Group: req.Kind.Group, Kind: req.Kind.Kind}
+		response.Result = &apierrors.NewInvalid(kind, req.Object.Metadata.Name, causes).ErrStatus
+	}
+	return response
+}
+
+func withinBudget(warnings []string) []string {
+	spent := 0
+	for i, warning := range warnings {
+		if spent += len(warning); spent > warningBudget {
+			return append(warnings[:i], more(len(warnings)-i, "warnings"))
+		}
+	}
+	return warnings
+}
+
+func more(count int, what string) string {
+	return fmt.Sprintf("%s not shown: %d. `nodegate check` lists them all", what, count)
+}

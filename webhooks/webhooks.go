@@ -1,0 +1,45 @@
+// Package webhooks serves admission. A handler reads the request and caches,
+// and never waits on AWS or the API server.
+package webhooks
+
+import (
+	"net/http"
+
+	"k8s.io/apimachinery/pkg/util/version"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"github.com/nodegate/nodegate/internal/kinds"
+)
+
+// Options are what the webhooks know of the cluster.
+type Options struct {
+	Kinds             *kinds.Cache
+	KubernetesVersion func() *version.Version
+}
+
+// Setup registers every webhook, and the caches that they read.
+func Setup(server webhook.Server, opts Options) error {
+	if err := opts.Kinds.Want(&clusterv1.ClusterClass{}); err != nil {
+		return err
+	}
+	if err := opts.Kinds.Index(&clusterv1.Cluster{}, indexClusterByClass, classOfCluster); err != nil {
+		return err
+	}
+	for path, handler := range handlers(opts.Kinds, opts.KubernetesVersion) {
+		server.Register(path, handler)
+	}
+	return nil
+}
+
+// The paths are those of the kubebuilder:webhook markers.
+func handlers(cache client.Reader, kubernetesVersion func() *version.Version) map[string]http.Handler {
+	return map[string]http.Handler{
+		"/validate-karpenter-k8s-aws-v1-ec2nodeclass":     validateEC2NodeClass(kubernetesVersion),
+		"/validate-nodegate-io-v1alpha1-launchclass":      validateLaunchClass(kubernetesVersion),
+		"/mutate-nodegate-io-v1alpha1-launchclass":        defaultLaunchClass(),
+		"/validate-cluster-x-k8s-io-v1beta2-cluster":      validateCluster(cache),
+		"/validate-cluster-x-k8s-io-v1beta2-clusterclass": validateClusterClass(cache),
+	}
+}
