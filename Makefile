@@ -1,4 +1,43 @@
+IMG ?= nodegate:dev
 CONTROLLER_GEN := go tool controller-gen
+GOLANGCI_LINT ?= golangci-lint
+
+# Nothing that make starts for a test, the demo or a benchmark may reach a real account.
+OFFLINE := AWS_ENDPOINT_URL=http://127.0.0.1:1 AWS_ACCESS_KEY_ID=dummy AWS_SECRET_ACCESS_KEY=dummy \
+	AWS_REGION=us-west-2 AWS_EC2_METADATA_DISABLED=true
+TEST_BED := assets="$$(hack/control-plane.sh)" && export KUBEBUILDER_ASSETS="$$assets" $(OFFLINE) &&
+
+.PHONY: help
+help: ## List the targets.
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+.PHONY: build
+build: ## Write bin/nodegate.
+	go build -ldflags="-s -w" -o bin/nodegate .
+
+.PHONY: demo
+demo: build ## Show nodegate on a local API server, until interrupted.
+	go build -ldflags="-s -w" -o bin/demo ./test/demo
+	@$(TEST_BED) exec bin/demo
+
+.PHONY: test
+test: ## Run the unit and envtest suites.
+	$(TEST_BED) go test -timeout 30m ./... && go -C test/upstream test -timeout 30m ./...
+
+.PHONY: bench
+bench: build ## Time admission, check and the controllers. BENCH="admission check" picks some.
+	go build -ldflags="-s -w" -o bin/bench ./test/bench
+	@$(TEST_BED) exec bin/bench $(BENCH)
+
+.PHONY: vet
+vet: ## Run go vet.
+	go vet -tags moto ./...
+	go -C test/upstream vet ./...
+
+.PHONY: lint
+lint: ## Run golangci-lint.
+	$(GOLANGCI_LINT) run
+	cd test/upstream && $(GOLANGCI_LINT) run
 
 .PHONY: generate
 generate: ## Write the deep-copy functions.
@@ -7,3 +46,28 @@ generate: ## Write the deep-copy functions.
 .PHONY: crds
 crds:
 	$(CONTROLLER_GEN) crd paths=./apis/... output:crd:artifacts:config=config/crd/bases
+
+.PHONY: manifests
+manifests: crds ## Write the CRDs, the RBAC role and the webhook configurations.
+	$(CONTROLLER_GEN) rbac:roleName=manager-role webhook paths="{./controllers/...,./webhooks/...,./internal/...}"
+
+.PHONY: docs
+docs: ## Write docs/rules.md.
+	go run ./hack/rulesdoc
+
+.PHONY: docker-build
+docker-build: ## Build the image IMG.
+	docker build -t $(IMG) .
+
+.PHONY: install
+install: ## Install the CRDs in the current cluster.
+	kubectl apply --server-side -k config/crd
+
+.PHONY: deploy
+deploy: ## Run the image IMG in the current cluster, which needs cert-manager.
+	kubectl kustomize config/default | sed 's|image: nodegate:dev|image: $(IMG)|' | kubectl apply --server-side -f -
+
+.PHONY: undeploy
+undeploy: ## Remove nodegate from the current cluster, webhooks first. CRDs and their objects stay.
+	kubectl delete --ignore-not-found validatingwebhookconfigurations,mutatingwebhookconfigurations -l app.kubernetes.io/name=nodegate
+	kubectl delete --ignore-not-found clusterrolebindings,clusterroles,namespaces -l app.kubernetes.io/name=nodegate

@@ -1,0 +1,6 @@
+resources:
+  - ca.yaml
+  - serving-cert.yaml
+
+configurations:
+  - kustomizeconfig.yaml

@@ -1,0 +1,261 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
+  name: nodeclassreports.nodegate.io
+spec:
+  group: nodegate.io
+  names:
+    categories:
+    - nodegate
+    kind: NodeClassReport
+    listKind: NodeClassReportList
+    plural: nodeclassreports
+    singular: nodeclassreport
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: NodeClassReport is nodegate's view of the EC2NodeClass of the
+          same name, which owns it.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          status:
+            description: NodeClassReportStatus is the status of the EC2NodeClass of
+              the same name.
+            properties:
+              amis:
+                description: AMIs has one image for each set of requirements, newest
+                  first.
+                items:
+                  description: AMI is a selected image and the instance types that
+                    it serves.
+                  properties:
+                    deprecated:
+                      description: Deprecated is true once the image's deprecation
+                        time has passed.
+                      type: boolean
+                    id:
+                      description: ID is the image's id.
+                      type: string
+                    name:
+                      description: Name is the image's name.
+                      type: string
+                    requirements:
+                      description: Requirements are the node labels that an instance
+                        type must have to use the image.
+                      items:
+                        description: |-
+                          A node selector requirement is a selector that contains values, a key, and an operator
+                          that relates the key and values.
+                        properties:
+                          key:
+                            description: The label key that the selector applies to.
+                            type: string
+                          operator:
+                            description: |-
+                              Represents a key's relationship to a set of values.
+                              Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt.
+                            type: string
+                          values:
+                            description: |-
+                              An array of string values. If the operator is In or NotIn,
+                              the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                              the values array must be empty. If the operator is Gt or Lt, the values
+                              array must have a single element, which will be interpreted as an integer.
+                              This array is replaced during a strategic merge patch.
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        required:
+                        - key
+                        - operator
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  required:
+                  - id
+                  - requirements
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              breakGlass:
+                description: BreakGlass is the reason in the object's nodegate.io/break-glass
+                  annotation.
+                type: string
+              conditions:
+                description: Conditions say whether nodes can launch, and if not,
+                  why.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              findings:
+                description: Findings lists denials first. It is capped.
+                items:
+                  description: Finding is one violation of a rule.
+                  properties:
+                    field:
+                      description: Field is the path of the value at fault.
+                      type: string
+                    message:
+                      description: Message gives the cause and the fix.
+                      type: string
+                    rule:
+                      description: Rule is the rule's stable id.
+                      type: string
+                    severity:
+                      description: Severity is what a create with this finding would
+                        get.
+                      enum:
+                      - warn
+                      - deny
+                      type: string
+                  required:
+                  - field
+                  - message
+                  - rule
+                  - severity
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              findingsOmitted:
+                description: FindingsOmitted counts the findings past the cap.
+                format: int32
+                type: integer
+              instanceProfile:
+                description: InstanceProfile is the name of the profile in use.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation of this object that
+                  the status describes.
+                format: int64
+                type: integer
+              securityGroups:
+                description: SecurityGroups are ordered by id.
+                items:
+                  description: SecurityGroup is a selected security group.
+                  properties:
+                    id:
+                      description: ID is the group's id.
+                      type: string
+                    name:
+                      description: Name is the group's name.
+                      type: string
+                  required:
+                  - id
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              sourceGeneration:
+                description: SourceGeneration is the generation of the EC2NodeClass
+                  that the status describes.
+                format: int64
+                type: integer
+              subnets:
+                description: Subnets are ordered by id.
+                items:
+                  description: Subnet is a selected subnet.
+                  properties:
+                    id:
+                      description: ID is the subnet's id.
+                      type: string
+                    zone:
+                      description: Zone is the availability zone's name in this account.
+                      type: string
+                    zoneID:
+                      description: ZoneID is the availability zone's id, the same
+                        in every account.
+                      type: string
+                  required:
+                  - id
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,7 @@
+resources:
+  - manager.yaml
+
+images:
+  - name: controller
+    newName: nodegate
+    newTag: dev

@@ -1,0 +1,6 @@
+resources:
+  - service_account.yaml
+  - role.yaml
+  - role_binding.yaml
+  - leader_election.yaml
+  - user_roles.yaml

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"flag"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/client/config"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+
+	"github.com/nodegate/nodegate/internal/operator"
+)
+
+func newManagerCommand() *cobra.Command {
+	var (
+		opts    operator.Options
+		logging zap.Options
+	)
+	cmd := &cobra.Command{
+		Use:   "manager",
+		Short: "Serve the webhooks and run the controllers",
+		Long: `Serve the webhooks and run the controllers.
+
+AWS is reached through the SDK's standard AWS_* variables and credential chain.
+ENABLE_WEBHOOKS=false runs the controllers alone.`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			logger := zap.New(zap.UseFlagOptions(&logging))
+			log.SetLogger(logger)
+			klog.SetLogger(logger)
+			restConfig, err := config.GetConfig()
+			if err != nil {
+				return fmt.Errorf("no cluster to manage: pass --kubeconfig or set KUBECONFIG: %w", err)
+			}
+			opts.Webhooks = os.Getenv("ENABLE_WEBHOOKS") != "false"
+			return operator.Run(signals.SetupSignalHandler(), restConfig, opts)
+		},
+	}
+
+	flags := cmd.Flags()
+	flags.StringVar(&opts.ClusterName, "cluster-name", "", "name of this EKS cluster; without it, checks that need the cluster are not made")
+	flags.StringVar(&opts.HealthProbeAddress, "health-probe-bind-address", ":8081", "address of /healthz and /readyz; 0 turns them off")
+	flags.StringVar(&opts.PprofAddress, "pprof-bind-address", "0", "address of /debug/pprof, which has no authentication; 0 turns it off")
+	flags.BoolVar(&opts.LeaderElection, "leader-elect", false, "run the controllers in one replica at a time")
+	flags.StringVar(&opts.LeaderElectionNamespace, "leader-election-namespace", "", "namespace of the leader's Lease (default: the pod's own)")
+	flags.BoolVar(&opts.HTTP2, "enable-http2", false, "offer HTTP/2 on the webhook and metrics ports")
+
+	flags.StringVar(&opts.Webhook.Host, "webhook-host", "", "address that the webhooks listen on (default: all)")
+	flags.IntVar(&opts.Webhook.Port, "webhook-port", 9443, "port that the webhooks listen on")
+	flags.StringVar(&opts.Webhook.CertDir, "webhook-cert-path", "", "folder of the webhooks' certificate (default: k8s-webhook-server/serving-certs in the temporary folder)")
+	flags.StringVar(&opts.Webhook.CertName, "webhook-cert-name", "tls.crt", "file of the webhooks' certificate")
+	flags.StringVar(&opts.Webhook.KeyName, "webhook-cert-key", "tls.key", "file of the webhooks' key")
+
+	flags.StringVar(&opts.Metrics.BindAddress, "metrics-bind-address", "0", "address of /metrics, such as :8443; 0 turns it off")
+	flags.BoolVar(&opts.Metrics.SecureServing, "metrics-secure", true, "serve metrics over HTTPS, to callers that the API server authorizes")
+	flags.StringVar(&opts.Metrics.CertDir, "metrics-cert-path", "", "folder of the metrics certificate (default: a self-signed one)")
+	flags.StringVar(&opts.Metrics.CertName, "metrics-cert-name", "tls.crt", "file of the metrics certificate")
+	flags.StringVar(&opts.Metrics.KeyName, "metrics-cert-key", "tls.key", "file of the metrics key")
+
+	libraryFlags := flag.NewFlagSet("", flag.ContinueOnError)
+	config.RegisterFlags(libraryFlags)
+	logging.BindFlags(libraryFlags)
+	flags.AddGoFlagSet(libraryFlags)
+	return cmd
+}

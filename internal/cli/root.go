@@ -1,0 +1,42 @@
+// Package cli holds nodegate's commands.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+// exitCode ends the process with that code and no further message.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// Exit code 1 is kept for a verdict, so that CI can tell a denial from a failure to check.
+const exitError = 2
+
+// Run runs the command in os.Args and returns the exit code.
+func Run() int {
+	err := newRootCommand().Execute()
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	fmt.Fprintln(os.Stderr, "nodegate:", err)
+	return exitError
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "nodegate",
+		Short:         "Catch mistakes in node classes and cluster topologies before a node pays for them",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(newCheckCommand(), newManagerCommand())
+	return root
+}
