@@ -34,6 +34,7 @@ const (
 
 	ReasonDependenciesNotReady = "DependenciesNotReady"
 	ReasonTagValidationFailed  = "TagValidationFailed"
+	ReasonInvalidSpec          = "InvalidSpec"
 	ReasonDryRunDisabled       = "DryRunDisabled"
 
 	ReasonNotDeprecated = "NotDeprecated"
