@@ -20,8 +20,26 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
       type: string
+    - jsonPath: .status.amiCount
+      name: AMIs
+      type: integer
+    - jsonPath: .status.deprecates
+      name: Deprecates
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Synced")].status
+      name: Synced
+      priority: 1
+      type: string
+    - jsonPath: .status.kubernetesVersion
+      name: Kubernetes
+      priority: 1
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
+      priority: 1
       type: date
     name: v1alpha1
     schema:
@@ -47,9 +65,15 @@ spec:
           metadata:
             type: object
           status:
-            description: NodeClassReportStatus is the status of the EC2NodeClass of
-              the same name.
+            default:
+              observedGeneration: 0
+            description: The default keeps Flux and Argo CD from taking a new report
+              for a ready one.
             properties:
+              amiCount:
+                description: AMICount is the length of amis.
+                format: int32
+                type: integer
               amis:
                 description: AMIs has one image for each set of requirements, newest
                   first.
@@ -57,10 +81,19 @@ spec:
                   description: AMI is a selected image and the instance types that
                     it serves.
                   properties:
+                    creationTime:
+                      description: CreationTime is when the image was made.
+                      format: date-time
+                      type: string
                     deprecated:
                       description: Deprecated is true once the image's deprecation
                         time has passed.
                       type: boolean
+                    deprecationTime:
+                      description: DeprecationTime is when its owner deprecates the
+                        image, if that is planned.
+                      format: date-time
+                      type: string
                     id:
                       description: ID is the image's id.
                       type: string
@@ -102,7 +135,6 @@ spec:
                       x-kubernetes-list-type: atomic
                   required:
                   - id
-                  - requirements
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
@@ -171,6 +203,10 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              deprecates:
+                description: Deprecates is the earliest deprecation date among the
+                  AMIs, as YYYY-MM-DD in UTC.
+                type: string
               findings:
                 description: Findings lists denials first. It is capped.
                 items:
@@ -205,15 +241,50 @@ spec:
                 format: int32
                 type: integer
               instanceProfile:
-                description: InstanceProfile is the name of the profile in use.
+                description: InstanceProfile is the name of the profile in use. For
+                  a role, it is the one that Karpenter made.
                 type: string
+              kubernetesVersion:
+                description: KubernetesVersion is the major.minor that the class was
+                  resolved and checked for.
+                type: string
+              lookups:
+                description: Lookups say what each answer from AWS is about, so that
+                  it can outlast an outage and a restart.
+                items:
+                  description: Lookup is the state of the AWS calls behind one condition.
+                  properties:
+                    answered:
+                      description: Answered is a digest of the inputs that status
+                        holds an answer for. It is empty if there is none.
+                      type: string
+                    condition:
+                      description: Condition is the condition's type.
+                      type: string
+                    failingSince:
+                      description: FailingSince is when the calls began to fail. It
+                        is absent while they work.
+                      format: date-time
+                      type: string
+                  required:
+                  - condition
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               observedGeneration:
                 description: ObservedGeneration is the generation of this object that
                   the status describes.
                 format: int64
                 type: integer
+              reason:
+                description: Reason is the root cause while Ready is not True.
+                type: string
+              recheckDigest:
+                description: RecheckDigest is a digest of the last nodegate.io/recheck
+                  value that was acted on.
+                type: string
               securityGroups:
-                description: SecurityGroups are ordered by id.
+                description: SecurityGroups are ordered by id. The list is capped.
                 items:
                   description: SecurityGroup is a selected security group.
                   properties:
@@ -228,13 +299,17 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              securityGroupsOmitted:
+                description: SecurityGroupsOmitted counts the groups past the cap.
+                format: int32
+                type: integer
               sourceGeneration:
                 description: SourceGeneration is the generation of the EC2NodeClass
                   that the status describes.
                 format: int64
                 type: integer
               subnets:
-                description: Subnets are ordered by id.
+                description: Subnets are ordered by id. The list is capped.
                 items:
                   description: Subnet is a selected subnet.
                   properties:
@@ -253,6 +328,10 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              subnetsOmitted:
+                description: SubnetsOmitted counts the subnets past the cap.
+                format: int32
+                type: integer
             type: object
         type: object
     served: true
