@@ -91,8 +91,8 @@ func newBatcher[Q query, V any](calls *gate, api batchAPI[Q, V]) *batcher[Q, V] 
 	}
 }
 
-// submit adds a query to the open window, and returns at once.
-func (b *batcher[Q, V]) submit(q Q, deliver func(V, error)) {
+// submit adds jobs to the open window, and returns at once.
+func (b *batcher[Q, V]) submit(jobs []job[Q, V]) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.open == nil {
@@ -100,9 +100,11 @@ func (b *batcher[Q, V]) submit(q Q, deliver func(V, error)) {
 		drained := 1 - b.bucket.Tokens()/float64(b.bucket.Burst())
 		time.AfterFunc(min(idleWindow+time.Duration(drained*float64(busyWindow)), longestWindow), b.flush)
 	}
-	key := q.key()
-	b.open.queries[key] = q
-	b.open.waiters[key] = append(b.open.waiters[key], deliver)
+	for _, j := range jobs {
+		key := j.query.key()
+		b.open.queries[key] = j.query
+		b.open.waiters[key] = append(b.open.waiters[key], j.deliver)
+	}
 }
 
 func (b *batcher[Q, V]) flush() {

@@ -48,8 +48,19 @@ func (s schedule) expiry(err error) time.Time {
 	return s.origin.Add(s.clock.Since(s.origin).Truncate(step) + step)
 }
 
-// query is a question whose key is the same for all who ask it.
-type query interface{ key() string }
+// query is a question for AWS.
+type query interface {
+	// key is the same for all who ask the same.
+	key() string
+	// flaw says why AWS would refuse the query, or is empty. A flawed query is never sent.
+	flaw() string
+}
+
+// job is a query that must go to AWS. Whoever takes it calls deliver once.
+type job[Q query, V any] struct {
+	query   Q
+	deliver func(V, error)
+}
 
 // flight is one request for an answer, pending or complete.
 type flight[V any] struct {
@@ -60,76 +71,93 @@ type flight[V any] struct {
 	resources int
 }
 
-func (f *flight[V]) serves(now, after time.Time) bool {
-	if !after.IsZero() && !f.askedAt.After(after) {
-		return false
-	}
+func (f *flight[V]) landed() bool {
 	select {
 	case <-f.done:
-		return now.Before(f.answer.Expires)
-	default:
 		return true
+	default:
+		return false
 	}
+}
+
+func (f *flight[V]) serves(now, after time.Time) bool {
+	recent := after.IsZero() || f.askedAt.After(after)
+	return recent && (!f.landed() || now.Before(f.answer.Expires))
 }
 
 // cache shares flights between callers. A flight runs on no caller's context,
 // so one who gives up takes nothing from the others.
 type cache[Q query, V any] struct {
+	action  string
 	rounds  schedule
 	flights *otter.Cache[string, *flight[V]]
-	// start must not block, and must call deliver once.
-	start func(q Q, deliver func(V, error))
+	// start must not block.
+	start func([]job[Q, V])
 	// resources, if set, counts what a value holds.
 	resources func(V) int
 	// extraRounds, if set, lets a value outlive its round.
 	extraRounds func(V) int
 }
 
-func newCache[Q query, V any](rounds schedule, start func(Q, func(V, error))) *cache[Q, V] {
-	return &cache[Q, V]{rounds: rounds, start: start, flights: otter.Must(&otter.Options[string, *flight[V]]{
+func newCache[Q query, V any](action string, rounds schedule, start func([]job[Q, V])) *cache[Q, V] {
+	return &cache[Q, V]{action: action, rounds: rounds, start: start, flights: otter.Must(&otter.Options[string, *flight[V]]{
 		MaximumWeight:    maxCachedResources,
 		Weigher:          func(_ string, f *flight[V]) uint32 { return uint32(1 + f.resources) },
 		ExpiryCalculator: otter.ExpiryAccessing[string, *flight[V]](forgetAfter + rounds.period),
 	})}
 }
 
-// get starts every query before it waits for any, so that they can share a call.
+// get starts the queries together, so that they can share a call, and waits for them all.
 func (c *cache[Q, V]) get(ctx context.Context, after time.Time, queries ...Q) []Answer[V] {
 	flights := make([]*flight[V], len(queries))
+	var jobs []job[Q, V]
 	for i, q := range queries {
-		flights[i] = c.join(q, after)
+		f, isNew := c.join(q.key(), after)
+		flights[i] = f
+		if !isNew {
+			continue
+		}
+		deliver := func(value V, err error) { c.land(q.key(), f, value, err) }
+		if flaw := q.flaw(); flaw != "" {
+			deliver(*new(V), &Error{Kind: InvalidRequest, Action: c.action, Detail: flaw})
+		} else {
+			jobs = append(jobs, job[Q, V]{q, deliver})
+		}
 	}
+	if len(jobs) > 0 {
+		c.start(jobs)
+	}
+
 	answers := make([]Answer[V], len(queries))
 	for i, f := range flights {
 		select {
 		case <-f.done:
-			answers[i] = f.answer
 		case <-ctx.Done():
+		}
+		if f.landed() {
+			answers[i] = f.answer
+		} else {
 			answers[i] = Answer[V]{Err: ctx.Err(), AskedAt: f.askedAt, Expires: c.rounds.expiry(ctx.Err())}
 		}
 	}
 	return answers
 }
 
-// join returns a flight that serves the query, starting one if there is none.
-func (c *cache[Q, V]) join(q Q, after time.Time) *flight[V] {
-	key, now := q.key(), c.rounds.clock.Now()
-	if f, ok := c.flights.GetIfPresent(key); ok && f.serves(now, after) {
-		return f
+// join returns a flight that serves the key. If it is new, the caller must have it land.
+func (c *cache[Q, V]) join(key string, after time.Time) (f *flight[V], isNew bool) {
+	now := c.rounds.clock.Now()
+	if current, ok := c.flights.GetIfPresent(key); ok && current.serves(now, after) {
+		return current, false
 	}
-	fresh := &flight[V]{askedAt: now, done: make(chan struct{})}
-	joined := fresh
 	c.flights.Compute(key, func(current *flight[V], found bool) (*flight[V], otter.ComputeOp) {
 		if found && current.serves(now, after) {
-			joined = current
-			return current, otter.CancelOp
+			f = current
+			return f, otter.CancelOp
 		}
-		return fresh, otter.WriteOp
+		f, isNew = &flight[V]{askedAt: now, done: make(chan struct{})}, true
+		return f, otter.WriteOp
 	})
-	if joined == fresh {
-		c.start(q, func(value V, err error) { c.land(key, fresh, value, err) })
-	}
-	return joined
+	return f, isNew
 }
 
 func (c *cache[Q, V]) land(key string, f *flight[V], value V, err error) {

@@ -41,13 +41,7 @@ func (c catalog[T]) cached(rounds schedule, calls *gate) *cache[search, []T] {
 		action: c.action, plan: planSearches, fetch: c.fetch, probe: c.probe,
 		blames: func(failure *Error) bool { return failure.Kind.lasting() || failure.Detail == noAnswerInTime },
 	})
-	results := newCache(rounds, func(s search, deliver func([]T, error)) {
-		if flaw := s.flaw(); flaw != "" {
-			deliver(nil, &Error{Kind: InvalidRequest, Action: c.action, Detail: flaw})
-			return
-		}
-		batches.submit(s, deliver)
-	})
+	results := newCache(c.action, rounds, batches.submit)
 	results.resources = func(found []T) int { return len(found) }
 	return results
 }

@@ -13,24 +13,26 @@ type name string
 
 func (n name) key() string { return string(n) }
 
-func errEmptyName(action string) error {
-	return &Error{Kind: InvalidRequest, Action: action, Detail: "the name is empty"}
+func (n name) flaw() string {
+	if n == "" {
+		return "the name is empty"
+	}
+	return ""
 }
 
 // cacheByName serves a call that takes one name, and so cannot be batched.
 func cacheByName[T any](rounds schedule, action string, get func(context.Context, string) (*T, error)) *cache[name, *T] {
 	fetch := func(n name) (*T, error) {
-		if n == "" {
-			return nil, errEmptyName(action)
-		}
 		found, err := get(context.Background(), string(n))
 		if err == nil || KindOf(err) == notFound {
 			return found, nil
 		}
 		return nil, classify(action, err)
 	}
-	c := newCache(rounds, func(n name, deliver func(*T, error)) {
-		go func() { deliver(fetch(n)) }()
+	c := newCache(action, rounds, func(jobs []job[name, *T]) {
+		for _, j := range jobs {
+			go func() { j.deliver(fetch(j.query)) }()
+		}
 	})
 	// With many names, those that exist are spread over several rounds, so that the idle cost stays flat.
 	c.extraRounds = func(found *T) int {

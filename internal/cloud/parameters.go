@@ -35,13 +35,7 @@ func parameterCache(rounds schedule, calls *gate, api *ssm.Client) *cache[name, 
 		fetch:  func(ctx context.Context, batch []name) ([]*Parameter, error) { return fetchParameters(ctx, api, batch) },
 		blames: func(failure *Error) bool { return failure.Kind.lasting() },
 	})
-	return newCache(rounds, func(n name, deliver func(*Parameter, error)) {
-		if n == "" {
-			deliver(nil, errEmptyName(getParameters))
-			return
-		}
-		batches.submit(n, deliver)
-	})
+	return newCache(getParameters, rounds, batches.submit)
 }
 
 // planParameters keeps AWS's public names from the rest, which a policy is likelier to forbid.

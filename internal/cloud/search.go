@@ -83,7 +83,6 @@ func (s search) encode(withPattern func(criterion) bool) string {
 	return string(text)
 }
 
-// flaw says why EC2 would refuse the search, or is empty. A flawed search never joins a batch.
 func (s search) flaw() string {
 	if len(s.criteria) == 0 {
 		return "the selector has no id, name or tags"
