@@ -30,7 +30,7 @@ var reservedLabel = rules.Rule[Input]{
 		case owner == 0 || owner == e.role:
 			return nil
 		case e.key != clusterv1.MachineControlPlaneLabel:
-			return e.warn("Cluster API finds the Machines of a "+owner.kind()+" by this label, and would take those of this "+e.role.kind()+" for some", e.remove())
+			return e.warn("Cluster API finds the Machines of a "+owner.kind()+" by this label, so it may count those of this "+e.role.kind()+" among them", e.remove())
 		case e.role == onPool:
 			return e.warn("If the provider gives the pool Machines, "+stops, e.remove())
 		default:
@@ -98,7 +98,8 @@ var reservedAnnotation = rules.Rule[Input]{
 	Severity: rules.Deny,
 	Doc: "An annotation in which Cluster API keeps its own state, or that is meant for a single Machine, on a control plane or worker. " +
 		"On a kubeadm control plane, `cluster.x-k8s.io/cloned-from-name` or a wrong `cloned-from-groupkind` has every Machine replaced without end, " +
-		"and a `remediation-in-progress` that is not JSON stops the controller. Other keys, places and control plane providers get a warning.",
+		"and a `remediation-in-progress` that is not a JSON object stops the controller. " +
+		"Other keys and places get a warning, and so does a class that is known to use another control plane provider.",
 	Check: eachEntry(checkReservedAnnotation),
 }
 
@@ -163,8 +164,8 @@ func checkControlPlaneAnnotation(in *Input, e entry) *rules.Finding {
 		}
 		return f
 	case controlplanev1.RemediationInProgressAnnotation:
-		if !json.Valid([]byte(e.value)) {
-			return denyForKubeadm(in, e, "The control plane controller keeps JSON in this annotation, and stops at anything else")
+		if json.Unmarshal([]byte(e.value), &struct{}{}) != nil {
+			return denyForKubeadm(in, e, "The control plane controller keeps a JSON object in this annotation, and stops at anything else")
 		}
 	case clusterv1.MachineCertificatesExpiryDateAnnotation:
 		if _, err := time.Parse(time.RFC3339, e.value); err != nil {
