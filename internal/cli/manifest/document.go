@@ -5,7 +5,11 @@ package manifest
 
 import (
 	"fmt"
-	"strconv"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/nodegate/nodegate/internal/rules"
+	"github.com/nodegate/nodegate/internal/rules/schema"
 )
 
 // Document is one Kubernetes object. Each item of a List is a Document.
@@ -27,22 +31,26 @@ func (d *Document) JSON() []byte {
 	return d.root.appendJSON(make([]byte, 0, typicalSize))
 }
 
-// Duplicates lists the keys that were written twice, each as its steps from the root. The last value counts.
-func (d *Document) Duplicates() [][]string {
+// Duplicates lists the keys that were written twice. The last value counts.
+func (d *Document) Duplicates() []*field.Path {
 	if !d.root.holdsRepeat {
 		return nil
 	}
 	return d.root.appendDuplicates(nil, nil)
 }
 
-func (v *value) appendDuplicates(found [][]string, steps []string) [][]string {
+func (v *value) appendDuplicates(found []*field.Path, path *field.Path) []*field.Path {
 	for i := range v.children {
 		child := &v.children[i]
-		step := child.key
-		if v.kind == listKind {
-			step = strconv.Itoa(i)
+		var here *field.Path
+		switch {
+		case v.kind == listKind:
+			here = path.Index(i)
+		case v.key == "tags" || v.key == "labels" || v.key == "annotations":
+			here = rules.Key(path, child.key)
+		default:
+			here = schema.Child(path, child.key)
 		}
-		here := append(steps[:len(steps):len(steps)], step)
 		if child.repeated {
 			found = append(found, here)
 		}
