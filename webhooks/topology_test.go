@@ -1,0 +1,30 @@
+package webhooks
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+)
+
+var _ = Describe("admission of a topology", func() {
+	It("refuses a reserved label on a Cluster's control plane", func() {
+		Expect(apply(cluster{name: "reserved", controlPlaneLabels: "topology.cluster.x-k8s.io/deployment-name: general"}.String())).
+			To(beRefused(`The Cluster "reserved" is invalid: spec.topology.controlPlane.metadata.labels[topology.cluster.x-k8s.io/deployment-name]: Forbidden: `, "(nodegate topology."))
+	})
+
+	It("only warns when the Cluster arrives paused, as in a move", func() {
+		moved := cluster{name: "moved", paused: true, controlPlaneLabels: "topology.cluster.x-k8s.io/deployment-name: general"}
+		Expect(apply(moved.String(), dryRun)).To(beAdmitted("Warning: spec.topology.controlPlane.metadata.labels"))
+	})
+
+	It("refuses an invalid label in a ClusterClass", func() {
+		Expect(apply(clusterClass("invalid", `labels: {team: "web team"}`))).
+			To(beRefused("spec.workers.machineDeployments[0].metadata.labels[team]: Forbidden: ", "(nodegate topology."))
+	})
+
+	It("only warns of a fault that rests on another object", func() {
+		Expect(apply(clusterClass("standard", ""))).To(beAdmitted())
+		typo := cluster{name: "typo", class: "standard", workerClass: "generl"}.String()
+		Eventually(func() outcome { return apply(typo, dryRun) }).
+			Should(beAdmitted("Warning: spec.topology.workers.machineDeployments[0].class: ", `"general"`))
+	})
+})
