@@ -16,7 +16,10 @@ build: ## Write bin/nodegate.
 	go build -ldflags="-s -w" -o bin/nodegate .
 
 .PHONY: demo
-demo: build ## Show nodegate on a local API server, until interrupted.
+demo: .demo/pid ## Show nodegate on a local API server, until interrupted.
+
+# An interrupted make deletes its target, and the demo stops when that file goes.
+.demo/pid: build
 	go build -ldflags="-s -w" -o bin/demo ./test/demo
 	@$(TEST_BED) exec bin/demo
 

@@ -1,0 +1,3 @@
+resources:
+  - karpenter_v1_ec2nodeclass.yaml
+  - nodegate_v1alpha1_launchclass.yaml

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strings"
+
+	"github.com/nodegate/nodegate/test/awssim"
+	"github.com/nodegate/nodegate/test/controlplane"
+)
+
+// stage is what scenes play on.
+type stage struct {
+	cp  *controlplane.ControlPlane
+	aws *awssim.Server
+}
+
+// A scene makes one point. It may rely on what earlier scenes left behind.
+type scene struct {
+	title string
+	story string
+	steps []step
+}
+
+type step interface {
+	run(ctx context.Context, s *stage) error
+}
+
+func (s *stage) play(ctx context.Context, scenes []scene) error {
+	for i, scene := range scenes {
+		fmt.Printf("\n== %d. %s\n%s\n", i+1, scene.title, scene.story)
+		for _, step := range scene.steps {
+			if err := step.run(ctx, s); err != nil {
+				return fmt.Errorf("scene %q: %w", scene.title, err)
+			}
+		}
+	}
+	return nil
+}
+
+// command is a step that the user sees, and can repeat from the root of the checkout.
+type command struct {
+	prepare func(*stage) *exec.Cmd
+	words   []string
+	fails   bool
+	shows   []string
+}
+
+func kubectl(args ...string) command {
+	return command{
+		prepare: func(s *stage) *exec.Cmd { return s.cp.Kubectl(args...) },
+		words:   append([]string{"kubectl"}, args...),
+	}
+}
+
+// showing requires each text in the output. Any run of spaces counts as one.
+func (c command) showing(texts ...string) command {
+	c.shows = texts
+	return c
+}
+
+// refused requires the command to fail, with each text in the output.
+func (c command) refused(texts ...string) command {
+	c.fails = true
+	return c.showing(texts...)
+}
+
+func (c command) run(ctx context.Context, s *stage) error {
+	fmt.Printf("\n$ %s\n", c)
+	output, err := c.execute(ctx, s)
+	fmt.Println(strings.TrimRight(output, "\n"))
+	return c.verify(output, err)
+}
+
+func (c command) execute(ctx context.Context, s *stage) (string, error) {
+	var output bytes.Buffer
+	cmd := c.prepare(s)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = controlplane.Path(), &output, &output
+	if err := cmd.Start(); err != nil {
+		return "", err
+	}
+	defer context.AfterFunc(ctx, func() { _ = cmd.Process.Kill() })()
+	err := cmd.Wait()
+	return output.String(), err
+}
+
+func (c command) verify(output string, err error) error {
+	_, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case err == nil && c.fails:
+		return fmt.Errorf("`%s` succeeded, and should have been refused", c)
+	case err != nil && (!c.fails || !exited):
+		return fmt.Errorf("`%s` failed: %w", c, err)
+	}
+	output = strings.Join(strings.Fields(output), " ")
+	for _, text := range c.shows {
+		if !strings.Contains(output, text) {
+			return fmt.Errorf("`%s` did not show %q", c, text)
+		}
+	}
+	return nil
+}
+
+// String is the command as a shell takes it.
+func (c command) String() string {
+	words := make([]string, len(c.words))
+	for i, word := range c.words {
+		words[i] = shellWord(word)
+	}
+	return strings.Join(words, " ")
+}
+
+var plainWord = regexp.MustCompile(`^[\w./=:,@-]+$`)
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
