@@ -53,7 +53,7 @@ spec:
 // cluster is a valid manifest until a field is set.
 type cluster struct {
 	name, class, workerClass string
-	controlPlaneLabels       string
+	controlPlaneAnnotations  string
 	paused                   bool
 }
 
@@ -68,8 +68,8 @@ spec:
     classRef: {name: %s}
     version: v1.34.1
     controlPlane:
-      metadata: {labels: {%s}}
+      metadata: {annotations: {%s}}
     workers:
       machineDeployments: [{name: general, class: %s}]
-`, c.name, c.paused, cmp.Or(c.class, "elsewhere"), cmp.Or(c.controlPlaneLabels, "team: web"), cmp.Or(c.workerClass, "general"))
+`, c.name, c.paused, cmp.Or(c.class, "elsewhere"), cmp.Or(c.controlPlaneAnnotations, "team: web"), cmp.Or(c.workerClass, "general"))
 }

@@ -6,14 +6,14 @@ import (
 )
 
 var _ = Describe("admission of a topology", func() {
-	It("refuses a reserved label on a Cluster's control plane", func() {
-		Expect(apply(cluster{name: "reserved", controlPlaneLabels: "topology.cluster.x-k8s.io/deployment-name: general"}.String())).
-			To(beRefused(`The Cluster "reserved" is invalid: spec.topology.controlPlane.metadata.labels[topology.cluster.x-k8s.io/deployment-name]: Forbidden: `, "(nodegate topology."))
+	It("refuses a reserved annotation on a Cluster's control plane", func() {
+		Expect(apply(cluster{name: "reserved", controlPlaneAnnotations: "cluster.x-k8s.io/cloned-from-name: old"}.String())).
+			To(beRefused(`The Cluster "reserved" is invalid: spec.topology.controlPlane.metadata.annotations[cluster.x-k8s.io/cloned-from-name]: Forbidden: `, "(nodegate topology."))
 	})
 
 	It("only warns when the Cluster arrives paused, as in a move", func() {
-		moved := cluster{name: "moved", paused: true, controlPlaneLabels: "topology.cluster.x-k8s.io/deployment-name: general"}
-		Expect(apply(moved.String(), dryRun)).To(beAdmitted("Warning: spec.topology.controlPlane.metadata.labels"))
+		moved := cluster{name: "moved", paused: true, controlPlaneAnnotations: "cluster.x-k8s.io/cloned-from-name: old"}
+		Expect(apply(moved.String(), dryRun)).To(beAdmitted("Warning: spec.topology.controlPlane.metadata.annotations"))
 	})
 
 	It("refuses an invalid label in a ClusterClass", func() {
