@@ -34,7 +34,7 @@ var scenes = []scene{
 			apply(samples + "nodegate_v1alpha1_launchclass.yaml").showing("workers created"),
 			kubectl("get", "launchclass/workers", "-o", "jsonpath={.spec.metadataOptions}").showing(`"httpTokens":"required"`),
 			waitFor("condition=Ready", "launchclass/workers"),
-			kubectl("get", "launchclasses").showing("workers True 4"),
+			kubectl("get", "launchclasses").showing("workers True 5"),
 		},
 	},
 	{
