@@ -28,8 +28,8 @@ test: ## Run the unit and envtest suites.
 	$(TEST_BED) go test -timeout 30m ./... && go -C test/upstream test -timeout 30m ./...
 
 .PHONY: bench
-bench: build ## Time admission, check and the controllers. BENCH="admission check" picks some.
-	go build -ldflags="-s -w" -o bin/bench ./test/bench
+bench: build ## Time admission, check and the controllers. BENCH="-quick admission check" picks a size and suites.
+	go build -ldflags="-s -w" -o bin/ ./test/bench ./test/bench/noop
 	@$(TEST_BED) exec bin/bench $(BENCH)
 
 .PHONY: vet
