@@ -9,7 +9,11 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
@@ -112,18 +116,22 @@ func (f *fleet) bringUp(ctx context.Context, c *cluster) (created, ready time.Du
 	return created, ready, err
 }
 
+// awaitReports uses an informer, since the API server drops a watch that falls behind in a burst.
 func (f *fleet) awaitReports(ctx context.Context, c *cluster) error {
-	// Any version will do, and the API server need not wait for its cache to catch up.
-	reports, err := c.Client.Watch(ctx, &v1alpha1.NodeClassReportList{}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
-	if err != nil {
-		return err
+	reports := &cache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, opts metav1.ListOptions) (runtime.Object, error) {
+			list := &v1alpha1.NodeClassReportList{}
+			return list, c.Client.List(ctx, list, &client.ListOptions{Raw: &opts})
+		},
+		WatchFuncWithContext: func(ctx context.Context, opts metav1.ListOptions) (watch.Interface, error) {
+			return c.Client.Watch(ctx, &v1alpha1.NodeClassReportList{}, &client.ListOptions{Raw: &opts})
+		},
 	}
-	defer reports.Stop()
 	ready := sets.New[string]()
-	for event := range reports.ResultChan() {
-		report, ok := event.Object.(*v1alpha1.NodeClassReport)
-		if !ok || !meta.IsStatusConditionTrue(report.Status.Conditions, v1alpha1.ConditionReady) {
-			continue
+	_, err := watchtools.UntilWithSync(ctx, reports, &v1alpha1.NodeClassReport{}, nil, func(event watch.Event) (bool, error) {
+		report := event.Object.(*v1alpha1.NodeClassReport)
+		if !meta.IsStatusConditionTrue(report.Status.Conditions, v1alpha1.ConditionReady) {
+			return false, nil
 		}
 		var ids []string
 		for _, image := range report.Status.AMIs {
@@ -131,11 +139,12 @@ func (f *fleet) awaitReports(ctx context.Context, c *cluster) error {
 		}
 		slices.Sort(ids)
 		if want := f.amis[report.Name]; !slices.Equal(slices.Compact(ids), want) {
-			return fmt.Errorf("%s is Ready with the AMIs %v, want %v", report.Name, ids, want)
+			return false, fmt.Errorf("%s is Ready with the AMIs %v, want %v", report.Name, ids, want)
 		}
-		if ready.Insert(report.Name).Len() == len(f.classes) {
-			return nil
-		}
+		return ready.Insert(report.Name).Len() == len(f.classes), nil
+	})
+	if err != nil {
+		return fmt.Errorf("with %d of %d classes Ready: %w", ready.Len(), len(f.classes), err)
 	}
-	return fmt.Errorf("the watch ended with %d of %d classes Ready", ready.Len(), len(f.classes))
+	return nil
 }
