@@ -52,27 +52,21 @@ func (in Input) sources(yield func(source)) {
 
 // walk follows links to files but not to folders, which could loop.
 func walk(folder string, yield func(source)) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		yield(source{name: folder, err: err})
-	}
-	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
+	// The separator makes a folder that is itself a link count. The callback returns no error.
+	_ = filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		switch {
-		case entry.IsDir():
-			if entry.Name() != ".git" {
-				walk(path, yield)
-			}
-		case !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
-		case entry.Type().IsRegular():
-			yield(source{name: path, inFolder: true})
-		default:
+		case err != nil:
+			yield(source{name: path, err: err})
+		case entry.IsDir() && entry.Name() == ".git":
+			return fs.SkipDir
+		case slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
 			// Opening a pipe that nobody writes to would wait for ever.
 			if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
 				yield(source{name: path, inFolder: true, err: err})
 			}
 		}
-	}
+		return nil
+	})
 }
 
 func (s source) split(splitter *splitter, emit func(chunk)) *Error {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
 	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/version"
@@ -54,6 +55,6 @@ func (k *Kind) mistakenFor(written runtimeschema.GroupVersionKind) bool {
 }
 
 func misspells(written, known string) bool {
-	_, misspelt := spelling.Nearest(written, []string{known})
-	return misspelt
+	_, misspelt := spelling.Nearest(norm.NFKC.String(written), []string{known})
+	return misspelt || written != known && norm.NFKC.String(written) == known
 }

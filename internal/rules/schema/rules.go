@@ -16,7 +16,7 @@ var (
 		ID: "schema.unknown-field", Severity: rules.Deny,
 		Doc: "A field is not in the kind's schema, so kubectl refuses the object or the API server drops the field. " +
 			"In the spec of a Karpenter or Cluster API kind it only warns, since the cluster's CRD may be newer, " +
-			"unless it is plainly a misspelling.",
+			"unless it is plainly misspelt or indented one level off.",
 	}
 	wrongType = rules.Description{
 		ID: "schema.wrong-type", Severity: rules.Deny,

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -82,21 +83,31 @@ func (w *walker) reportUnknown(name string, fields *fieldSet, parent *field.Path
 		w.findings = append(w.findings, f)
 		return nearest
 	}
-	if w.foreign && strings.HasPrefix(path.String(), "spec.") {
+	move := whereItBelongs(name, fields, outer)
+	// A newer CRD may well add "tags" or "name" at another level, but hardly "volumeSize".
+	misplaced := move != "" && name != strings.ToLower(name)
+	if w.foreign && !misplaced && strings.HasPrefix(path.String(), "spec.") {
 		f.Severity = rules.Warn
 		f.Problem = "nodegate knows no field " + rules.Quote(name) + " here, and the cluster refuses it unless its CRD is newer"
 		f.Fix = "Check that your version has it"
 	}
-	if outer != nil && outer.types[name] != nil {
-		f.Fix = "Move it one level out, where there is such a field"
-	} else if holder, ok := fields.holderOf(name); ok {
-		f.Fix = fmt.Sprintf("Move it under %q, which has such a field", holder)
-	}
+	f.Fix = cmp.Or(move, f.Fix)
 	w.findings = append(w.findings, f)
 	w.unread = append(w.unread, path.String())
 	// A term that holds only a newer field is not an empty term.
 	if strings.HasSuffix(parent.String(), "]") {
 		w.gapped = append(w.gapped, parent.String())
+	}
+	return ""
+}
+
+// whereItBelongs is the fix for a field that stands one level too deep or too high, or empty.
+func whereItBelongs(name string, fields, outer *fieldSet) string {
+	if outer != nil && outer.types[name] != nil {
+		return "Move it one level out, where there is such a field"
+	}
+	if holder, ok := fields.holderOf(name); ok {
+		return fmt.Sprintf("Move it under %q, which has such a field", holder)
 	}
 	return ""
 }
@@ -108,7 +119,9 @@ func (w *walker) mendType(raw jsontext.Value, t reflect.Type, path *field.Path) 
 	case kind == 'n':
 		f.Fix = "Fill it in, or remove the item"
 	case t.Kind() == reflect.String && kind != '{' && kind != '[':
-		f.Fix, mended = "Put it in quotes", encode(string(raw))
+		f.Fix = "Put it in quotes"
+		w.findings = append(w.findings, f)
+		return encode(string(raw))
 	case t.Kind() == reflect.Slice:
 		f.Fix = `Start each item with "- "`
 		// Only the shape is reported, since paths inside it have no index yet.

@@ -1,0 +1,62 @@
+package check_test
+
+import (
+	"os"
+	"path/filepath"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/nodegate/nodegate/internal/cli/check"
+	"github.com/nodegate/nodegate/internal/cli/manifest"
+)
+
+func clusterClass(worker string) string {
+	return `---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: ClusterClass
+metadata: {name: standard}
+spec:
+  workers: {machineDeployments: [{class: ` + worker + "}]}\n"
+}
+
+func cluster(worker string) string {
+	return `---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata: {name: prod}
+spec:
+  topology:
+    classRef: {name: standard}
+    version: v1.34.0
+    workers: {machineDeployments: [{name: a, class: ` + worker + "}]}\n"
+}
+
+type files = map[string]string
+
+var _ = DescribeTable("a Cluster whose worker class is web",
+	func(beside files, verdict string, settled bool) {
+		folder := GinkgoT().TempDir()
+		beside["prod/a.yaml"] += cluster("web")
+		for name, text := range beside {
+			path := filepath.Join(folder, name)
+			Expect(os.MkdirAll(filepath.Dir(path), 0o700)).To(Succeed())
+			Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
+		}
+		var result *check.Result
+		Expect(check.Run(manifest.Input{Paths: []string{folder}}, check.Options{}).Results).
+			To(ContainElement(HaveField("Kind", "Cluster"), &result))
+		Expect(result.Verdict).To(Equal(verdict))
+		if settled {
+			Expect(result.NotChecked).To(BeEmpty())
+		} else {
+			Expect(result.NotChecked).To(ContainElement(HaveField("Rule", "topology.worker-class-unknown")))
+		}
+	},
+	Entry("is not checked without its class", files{}, "allow", false),
+	Entry("passes when the class has it", files{"z.yaml": clusterClass("web")}, "allow", true),
+	Entry("is denied when a class in a later file lacks it", files{"z.yaml": clusterClass("db")}, "deny", true),
+	Entry("takes the class in its own folder", files{"prod/z.yaml": clusterClass("web"), "test/z.yaml": clusterClass("db")}, "allow", true),
+	Entry("takes the last class in its own file", files{"prod/a.yaml": clusterClass("db") + clusterClass("web")}, "allow", true),
+	Entry("does not guess between classes as near", files{"b/z.yaml": clusterClass("web"), "c/z.yaml": clusterClass("db")}, "allow", false),
+)
