@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/yaml"
 
+	"github.com/nodegate/nodegate/internal/fleet"
 	"github.com/nodegate/nodegate/internal/scheme"
 )
 
@@ -23,7 +24,7 @@ const ec2NodeClassPath = "/validate-karpenter-k8s-aws-v1-ec2nodeclass"
 
 func handlersOfEmptyCluster() map[string]http.Handler {
 	return handlers(fake.NewClientBuilder().WithScheme(scheme.New()).Build(),
-		func() *version.Version { return version.MajorMinor(1, 34) })
+		Options{Fleet: &fleet.Fleet{}, KubernetesVersion: func() *version.Version { return version.MajorMinor(1, 34) }})
 }
 
 func post(h http.Handler, body string) *httptest.ResponseRecorder {

@@ -10,12 +10,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
+	"github.com/nodegate/nodegate/internal/fleet"
 	"github.com/nodegate/nodegate/internal/kinds"
 )
 
 // Options are what the webhooks know of the cluster.
 type Options struct {
 	Kinds             *kinds.Cache
+	Fleet             *fleet.Fleet
 	KubernetesVersion func() *version.Version
 }
 
@@ -27,17 +29,17 @@ func Setup(server webhook.Server, opts Options) error {
 	if err := opts.Kinds.Index(&clusterv1.Cluster{}, indexClusterByClass, classOfCluster); err != nil {
 		return err
 	}
-	for path, handler := range handlers(opts.Kinds, opts.KubernetesVersion) {
+	for path, handler := range handlers(opts.Kinds, opts) {
 		server.Register(path, handler)
 	}
 	return nil
 }
 
 // The paths are those of the kubebuilder:webhook markers.
-func handlers(cache client.Reader, kubernetesVersion func() *version.Version) map[string]http.Handler {
+func handlers(cache client.Reader, opts Options) map[string]http.Handler {
 	return map[string]http.Handler{
-		"/validate-karpenter-k8s-aws-v1-ec2nodeclass":     validateEC2NodeClass(kubernetesVersion),
-		"/validate-nodegate-io-v1alpha1-launchclass":      validateLaunchClass(kubernetesVersion),
+		"/validate-karpenter-k8s-aws-v1-ec2nodeclass":     validateEC2NodeClass(opts.Fleet, opts.KubernetesVersion),
+		"/validate-nodegate-io-v1alpha1-launchclass":      validateLaunchClass(opts.KubernetesVersion),
 		"/mutate-nodegate-io-v1alpha1-launchclass":        defaultLaunchClass(),
 		"/validate-cluster-x-k8s-io-v1beta2-cluster":      validateCluster(cache),
 		"/validate-cluster-x-k8s-io-v1beta2-clusterclass": validateClusterClass(cache),

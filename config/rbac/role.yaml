@@ -49,6 +49,14 @@ rules:
   - list
   - watch
 - apiGroups:
+  - karpenter.sh
+  resources:
+  - nodeclaims
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - nodegate.io
   resources:
   - launchclasses

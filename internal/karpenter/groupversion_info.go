@@ -13,9 +13,14 @@ import (
 // AWSGroupVersion is the API of EC2NodeClass.
 var AWSGroupVersion = schema.GroupVersion{Group: "karpenter.k8s.aws", Version: "v1"}
 
+// GroupVersion is the API of NodePool and NodeClaim.
+var GroupVersion = schema.GroupVersion{Group: "karpenter.sh", Version: "v1"}
+
 // AddToScheme registers the kinds of this package.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(AWSGroupVersion, &EC2NodeClass{}, &EC2NodeClassList{})
 	metav1.AddToGroupVersion(scheme, AWSGroupVersion)
+	scheme.AddKnownTypes(GroupVersion, &NodePool{}, &NodePoolList{}, &NodeClaim{}, &NodeClaimList{})
+	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

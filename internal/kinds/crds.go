@@ -35,15 +35,12 @@ func New(mgr manager.Manager) (*Cache, error) {
 	return c, mgr.Add(c)
 }
 
-// StripCRD is a cache transform that drops the schemas, which are nearly all of a CRD's size.
-func StripCRD(object any) (any, error) {
-	if crd, ok := object.(*apiextensionsv1.CustomResourceDefinition); ok {
-		crd.ManagedFields, crd.Annotations = nil, nil
-		for i := range crd.Spec.Versions {
-			crd.Spec.Versions[i].Schema = nil
-		}
+// StripCRD drops the schemas, which are nearly all of a CRD's size.
+func StripCRD(crd *apiextensionsv1.CustomResourceDefinition) {
+	crd.Annotations = nil
+	for i := range crd.Spec.Versions {
+		crd.Spec.Versions[i].Schema = nil
 	}
-	return object, nil
 }
 
 // CRD returns the kind's established CRD, or nil. The caller must not change it.

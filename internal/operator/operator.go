@@ -7,11 +7,9 @@ import (
 	"errors"
 	"fmt"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -21,6 +19,7 @@ import (
 
 	"github.com/nodegate/nodegate/controllers/nodeclass"
 	"github.com/nodegate/nodegate/internal/cloud"
+	"github.com/nodegate/nodegate/internal/fleet"
 	"github.com/nodegate/nodegate/internal/kinds"
 	"github.com/nodegate/nodegate/internal/kubeversion"
 	"github.com/nodegate/nodegate/internal/scheme"
@@ -60,6 +59,10 @@ func Run(ctx context.Context, restConfig *rest.Config, opts Options) error {
 	if err != nil {
 		return err
 	}
+	nodes, err := fleet.New(optional)
+	if err != nil {
+		return err
+	}
 	aws := cloud.New(cloud.Options{Registerer: metrics.Registry})
 
 	err = errors.Join(
@@ -72,7 +75,7 @@ func Run(ctx context.Context, restConfig *rest.Config, opts Options) error {
 	)
 	if opts.Webhooks {
 		err = errors.Join(err,
-			webhooks.Setup(mgr.GetWebhookServer(), webhooks.Options{Kinds: optional, KubernetesVersion: kubernetes.Current}),
+			webhooks.Setup(mgr.GetWebhookServer(), webhooks.Options{Kinds: optional, Fleet: nodes, KubernetesVersion: kubernetes.Current}),
 			mgr.AddReadyzCheck("webhooks", mgr.GetWebhookServer().StartedChecker()),
 		)
 	}
@@ -103,11 +106,6 @@ func managerOptions(opts Options) manager.Options {
 		LeaderElectionID:              "nodegate",
 		LeaderElectionNamespace:       opts.LeaderElectionNamespace,
 		LeaderElectionReleaseOnCancel: true,
-		Cache: cache.Options{
-			DefaultTransform: cache.TransformStripManagedFields(),
-			ByObject: map[client.Object]cache.ByObject{
-				&apiextensionsv1.CustomResourceDefinition{}: {Transform: kinds.StripCRD},
-			},
-		},
+		Cache:                         cache.Options{DefaultTransform: strip},
 	}
 }
