@@ -23,6 +23,8 @@ var admissionCases = []admissionCase{
 	{size: typical, clients: 16},
 	{size: typical, clients: 16, faulty: true},
 	{size: typical, clients: 16, update: true},
+	{size: large, clients: 1},
+	{size: large, clients: 16},
 }
 
 // admissionSuite calls the webhooks directly over TLS, as the API server would.

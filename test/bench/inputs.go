@@ -23,9 +23,13 @@ func (b *bench) generator() generator { return generator{rand.New(rand.NewPCG(b.
 type shape struct {
 	name           string
 	tags, amiTerms int
+	userDataBytes  int
 }
 
-var typical = shape{name: "typical", tags: 10, amiTerms: 2}
+var (
+	typical = shape{name: "typical", tags: 10, amiTerms: 2}
+	large   = shape{name: "large", tags: 43, amiTerms: 30, userDataBytes: 12_000}
+)
 
 // class is a valid EC2NodeClass, defaulted as the API server would hand it to a webhook.
 func (g generator) class(index int, size shape) *karpenter.EC2NodeClass {
@@ -56,6 +60,9 @@ func (g generator) class(index int, size shape) *karpenter.EC2NodeClass {
 	for range size.amiTerms {
 		class.Spec.AMISelectorTerms = append(class.Spec.AMISelectorTerms, g.amiTerm())
 	}
+	if size.userDataBytes > 0 {
+		class.Spec.UserData = new(g.userData(size.userDataBytes))
+	}
 	nodeclass.Default(&class.Spec)
 	return class
 }
@@ -69,6 +76,35 @@ func (g generator) amiTerm() v1alpha1.AMISelectorTerm {
 	default:
 		return v1alpha1.AMISelectorTerm{Tags: map[string]string{"channel": g.word(), "team": g.word()}}
 	}
+}
+
+// userData is what AL2023 users write: a MIME document of a NodeConfig and a long script.
+func (g generator) userData(bytes int) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, `MIME-Version: 1.0
+Content-Type: multipart/mixed; boundary="//"
+
+--//
+Content-Type: application/node.eks.aws
+
+apiVersion: node.eks.aws/v1alpha1
+kind: NodeConfig
+spec:
+  kubelet:
+    config:
+      registryPullQPS: %d
+      shutdownGracePeriod: %ds
+
+--//
+Content-Type: text/x-shellscript; charset="us-ascii"
+
+#!/bin/bash
+set -euo pipefail
+`, 5+g.IntN(50), 30+g.IntN(90))
+	for text.Len() < bytes {
+		fmt.Fprintf(&text, "echo \"%s=%s\" >> /etc/%s.conf\n", g.word(), g.word(), g.word())
+	}
+	return text.String() + "\n--//--\n"
 }
 
 // spoil plants one fault that Karpenter's schema admits, and that every validator here must deny.

@@ -25,6 +25,8 @@ type webhook struct {
 	tls  *tls.Config
 	// allowsAll marks the no-op, which is right to allow a faulty object.
 	allowsAll bool
+	// says, if set, is text that every answer must hold.
+	says string
 }
 
 // load is closed-loop: each client sends its next request when the last is answered.
@@ -87,6 +89,9 @@ func (w webhook) ask(ctx context.Context, client *http.Client, r review) ([]byte
 	}
 	if response.StatusCode != http.StatusOK || !bytes.Contains(body, []byte(want)) {
 		return nil, fmt.Errorf("want %s, got %s: %s", want, response.Status, body)
+	}
+	if !bytes.Contains(body, []byte(w.says)) {
+		return nil, fmt.Errorf("the answer does not say %q: %s", w.says, body)
 	}
 	return body, nil
 }

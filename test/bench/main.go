@@ -20,6 +20,7 @@ type suite struct {
 
 var suites = []suite{
 	{"admission", admissionSuite},
+	{"blast-radius", blastRadiusSuite},
 	{"check", checkSuite},
 	{"status", statusSuite},
 }

@@ -56,9 +56,24 @@ var shared = selectors{"shared", func(f *fleet, g generator, c *cluster, count i
 	return err
 }}
 
+// Each class has an image of its own: half select it by tag, half by name.
+var distinct = selectors{"distinct", func(f *fleet, g generator, c *cluster, count int) error {
+	for i := range count {
+		class := g.class(i, typical)
+		image := awssim.Image{ID: awssim.ID("ami", class.Name), Name: "node-" + class.Name, Tags: map[string]string{"class": class.Name}}
+		c.aws.PutImage(image)
+		term := v1alpha1.AMISelectorTerm{Tags: image.Tags}
+		if i%2 == 1 {
+			term = v1alpha1.AMISelectorTerm{Name: &image.Name, Owner: new(awssim.AccountID)}
+		}
+		f.add(class, term, image.ID)
+	}
+	return nil
+}}
+
 // statusSuite times node classes from the first create to the last Ready, on a new cluster each round.
 func statusSuite(ctx context.Context, b *bench) error {
-	for _, kind := range []selectors{shared} {
+	for _, kind := range []selectors{shared, distinct} {
 		for _, count := range sized(b, []int{1, 100, 500}, []int{20}) {
 			nodegate := contender{name: "nodegate", round: func(ctx context.Context) (sample, error) {
 				return b.statusRound(ctx, kind, count)

@@ -1,5 +1,11 @@
 package main
 
+import (
+	"context"
+
+	"github.com/nodegate/nodegate/test/controlplane"
+)
+
 const (
 	samples   = "config/samples/"
 	manifests = "test/demo/manifests/"
@@ -60,6 +66,27 @@ var scenes = []scene{
 			kubectl("get", "nodeclassreports").showing("general True 5", "legacy True 1"),
 		},
 	},
+	{
+		title: "What a change will replace",
+		story: "Say Karpenter has launched 12 nodes from the class. Editing one tag would replace them all, and a dry run says so.",
+		steps: []step{
+			launchNodes("general", "web", 9),
+			launchNodes("general", "batch", 3),
+			kubectl("patch", "ec2nodeclass/general", "--dry-run=server", "--type=merge", "-p", `{"spec":{"tags":{"team":"payments"}}}`).
+				showing("Warning: this change replaces 12 nodes in 2 NodePools, because spec.tags changed").eventually(),
+		},
+	},
+}
+
+func launchNodes(class, pool string, count int) backstage {
+	return func(ctx context.Context, s *stage) error {
+		for _, object := range controlplane.NodePoolWithClaims(class, pool, count) {
+			if err := s.cp.Client.Create(ctx, object); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }
 
 func apply(path string) command { return kubectl("apply", "-f", path) }

@@ -2,12 +2,16 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os/exec"
 	"regexp"
 	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/nodegate/nodegate/test/awssim"
 	"github.com/nodegate/nodegate/test/controlplane"
@@ -42,12 +46,18 @@ func (s *stage) play(ctx context.Context, scenes []scene) error {
 	return nil
 }
 
+// backstage is a step that stands in for what the demo does not run, such as Karpenter.
+type backstage func(ctx context.Context, s *stage) error
+
+func (b backstage) run(ctx context.Context, s *stage) error { return b(ctx, s) }
+
 // command is a step that the user sees, and can repeat from the root of the checkout.
 type command struct {
 	prepare func(*stage) *exec.Cmd
 	words   []string
 	fails   bool
 	shows   []string
+	lags    bool
 }
 
 func kubectl(args ...string) command {
@@ -69,11 +79,23 @@ func (c command) refused(texts ...string) command {
 	return c.showing(texts...)
 }
 
+// eventually repeats a command that changes nothing, until nodegate's caches have caught up.
+func (c command) eventually() command {
+	c.lags = true
+	return c
+}
+
 func (c command) run(ctx context.Context, s *stage) error {
 	fmt.Printf("\n$ %s\n", c)
-	output, err := c.execute(ctx, s)
+	var output string
+	var fault error
+	err := wait.PollUntilContextTimeout(ctx, 250*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
+		output, fault = c.execute(ctx, s)
+		fault = c.verify(output, fault)
+		return fault == nil || !c.lags, nil
+	})
 	fmt.Println(strings.TrimRight(output, "\n"))
-	return c.verify(output, err)
+	return cmp.Or(fault, err)
 }
 
 func (c command) execute(ctx context.Context, s *stage) (string, error) {
