@@ -93,18 +93,24 @@ type cache[Q query, V any] struct {
 	flights *otter.Cache[string, *flight[V]]
 	// start must not block.
 	start func([]job[Q, V])
-	// resources, if set, counts what a value holds.
+	// resources counts what a value holds.
 	resources func(V) int
-	// extraRounds, if set, lets a value outlive its round.
-	extraRounds func(V) int
+	// extraRounds, if set, lets a value that holds something outlive its round.
+	extraRounds func() int
 }
 
-func newCache[Q query, V any](action string, rounds schedule, start func([]job[Q, V])) *cache[Q, V] {
-	return &cache[Q, V]{action: action, rounds: rounds, start: start, flights: otter.Must(&otter.Options[string, *flight[V]]{
+func newCache[Q query, V any](action string, rounds schedule, resources func(V) int, start func([]job[Q, V])) *cache[Q, V] {
+	return &cache[Q, V]{action: action, rounds: rounds, resources: resources, start: start, flights: otter.Must(&otter.Options[string, *flight[V]]{
 		MaximumWeight:    maxCachedResources,
 		Weigher:          func(_ string, f *flight[V]) uint32 { return uint32(1 + f.resources) },
 		ExpiryCalculator: otter.ExpiryAccessing[string, *flight[V]](forgetAfter + rounds.period),
 	})}
+}
+
+// keepingFound has what exists outlive its round. Absence and failures do not.
+func (c *cache[Q, V]) keepingFound(lifetime time.Duration) *cache[Q, V] {
+	c.extraRounds = func() int { return max(0, int(lifetime/c.rounds.period)-1) }
+	return c
 }
 
 // get starts the queries together, so that they can share a call, and waits for them all.
@@ -162,18 +168,16 @@ func (c *cache[Q, V]) join(key string, after time.Time) (f *flight[V], isNew boo
 
 func (c *cache[Q, V]) land(key string, f *flight[V], value V, err error) {
 	f.answer = Answer[V]{Value: value, Err: err, AskedAt: f.askedAt, Expires: c.rounds.expiry(err)}
-	if c.extraRounds != nil {
-		f.answer.Expires = f.answer.Expires.Add(time.Duration(c.extraRounds(value)) * c.rounds.period)
+	f.resources = c.resources(value)
+	if f.resources > 0 && c.extraRounds != nil {
+		f.answer.Expires = f.answer.Expires.Add(time.Duration(c.extraRounds()) * c.rounds.period)
 	}
-	if c.resources != nil {
-		f.resources = c.resources(value)
-		// Writing the flight again has it weighed again, unless a newer one took its place.
-		c.flights.ComputeIfPresent(key, func(current *flight[V]) (*flight[V], otter.ComputeOp) {
-			if current != f {
-				return current, otter.CancelOp
-			}
-			return f, otter.WriteOp
-		})
-	}
+	// Writing the flight again has it weighed again, unless a newer one took its place.
+	c.flights.ComputeIfPresent(key, func(current *flight[V]) (*flight[V], otter.ComputeOp) {
+		if current != f {
+			return current, otter.CancelOp
+		}
+		return f, otter.WriteOp
+	})
 	close(f.done)
 }

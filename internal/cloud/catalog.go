@@ -41,18 +41,12 @@ func (c catalog[T]) cached(rounds schedule, calls *gate) *cache[search, []T] {
 		action: c.action, plan: planSearches, fetch: c.fetch, probe: c.probe,
 		blames: func(failure *Error) bool { return failure.Kind.lasting() || failure.Detail == noAnswerInTime },
 	})
-	results := newCache(c.action, rounds, batches.submit)
-	results.resources = func(found []T) int { return len(found) }
-	return results
+	return newCache(c.action, rounds, func(found []T) int { return len(found) }, batches.submit)
 }
 
 // fetch makes one paged call for the batch, and deals the results out to its searches, sorted by id.
 func (c catalog[T]) fetch(ctx context.Context, batch []search) ([][]T, error) {
-	var filters []types.Filter
-	merged := mergeFilters(batch, c.idFilter, c.nameFilter)
-	for _, filter := range slices.Sorted(maps.Keys(merged)) {
-		filters = append(filters, types.Filter{Name: &filter, Values: merged[filter]})
-	}
+	filters := ec2Filters(mergeFilters(batch, c.idFilter, c.nameFilter))
 	matchers, found := make([]func(labels) bool, len(batch)), make([]map[string]T, len(batch))
 	for i, s := range batch {
 		matchers[i], found[i] = s.matcher(), map[string]T{}
@@ -84,6 +78,14 @@ func (c catalog[T]) fetch(ctx context.Context, batch []search) ([][]T, error) {
 		}
 	}
 	return results, nil
+}
+
+func ec2Filters(values map[string][]string) []types.Filter {
+	var filters []types.Filter
+	for _, filter := range slices.Sorted(maps.Keys(values)) {
+		filters = append(filters, types.Filter{Name: &filter, Values: values[filter]})
+	}
+	return filters
 }
 
 // checkSize stops the paging of an answer that has grown too large.

@@ -10,9 +10,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
+	"github.com/aws/aws-sdk-go-v2/service/kms"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/sync/semaphore"
 	"k8s.io/utils/clock"
 
 	"github.com/nodegate/nodegate/internal/ami"
@@ -22,6 +24,8 @@ import (
 const (
 	DefaultRefresh = time.Minute
 	DefaultTimeout = 30 * time.Second
+	// DefaultLaunchRate is a quarter of the rate at which EC2 refills an account's RunInstances bucket.
+	DefaultLaunchRate = 0.5
 )
 
 // Options tunes a Client. The zero value is ready to use.
@@ -36,6 +40,10 @@ type Options struct {
 	Refresh time.Duration
 	// Timeout bounds one call, with its retries.
 	Timeout time.Duration
+	// LaunchRoleARN, if set, is the role that makes the calls of the launch check.
+	LaunchRoleARN string
+	// LaunchRate is the most dry runs of each action in a second.
+	LaunchRate float64
 }
 
 // Client looks things up in one account and region. It is safe for concurrent use.
@@ -45,13 +53,17 @@ type Options struct {
 type Client struct {
 	region string
 
-	images   *cache[search, []ami.Image]
-	subnets  *cache[search, []Subnet]
-	groups   *cache[search, []SecurityGroup]
-	params   *cache[name, *Parameter]
-	roles    *cache[name, *Role]
-	profiles *cache[name, *InstanceProfile]
-	clusters *cache[name, *Cluster]
+	images        *cache[search, []ami.Image]
+	subnets       *cache[search, []Subnet]
+	groups        *cache[search, []SecurityGroup]
+	params        *cache[name, *Parameter]
+	roles         *cache[name, *Role]
+	profiles      *cache[name, *InstanceProfile]
+	clusters      *cache[name, *Cluster]
+	keys          *cache[name, *Key]
+	instanceTypes *cache[name, *[]InstanceType]
+
+	launches *launcher
 }
 
 // New reads the SDK's standard configuration. It calls nobody and cannot fail:
@@ -62,6 +74,7 @@ func New(opts Options) *Client {
 	}
 	opts.Refresh = cmp.Or(opts.Refresh, DefaultRefresh)
 	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
+	opts.LaunchRate = cmp.Or(opts.LaunchRate, DefaultLaunchRate)
 
 	cfg, unusable := loadConfig(opts.Log)
 	calls := newGate(opts, unusable)
@@ -69,6 +82,7 @@ func New(opts Options) *Client {
 	rounds := schedule{clock: opts.Clock, origin: opts.Clock.Now(), period: opts.Refresh}
 
 	ec2API, iamAPI := ec2.NewFromConfig(cfg), iam.NewFromConfig(cfg)
+	launchAPI := ec2.NewFromConfig(assuming(cfg, opts.LaunchRoleARN))
 	return &Client{
 		region:   cfg.Region,
 		images:   imageCatalog(ec2API).cached(rounds, calls),
@@ -77,7 +91,11 @@ func New(opts Options) *Client {
 		params:   parameterCache(rounds, calls, ssm.NewFromConfig(cfg)),
 		roles:    cacheByName(rounds, getRole, roleGetter(iamAPI)),
 		profiles: cacheByName(rounds, getInstanceProfile, instanceProfileGetter(iamAPI)),
-		clusters: cacheByName(rounds, describeCluster, clusterGetter(eks.NewFromConfig(cfg))),
+		clusters: cacheByName(rounds, describeCluster, clusterGetter(eks.NewFromConfig(cfg))).keepingFound(clusterLifetime),
+		keys:     cacheByName(rounds, describeKey, keyGetter(kms.NewFromConfig(cfg))),
+
+		instanceTypes: cacheByName(rounds, describeInstanceTypes, instanceTypeLister(launchAPI)).keepingFound(instanceTypesLifetime),
+		launches:      &launcher{api: launchAPI, turns: semaphore.NewWeighted(concurrentLaunchChecks)},
 	}
 }
 

@@ -8,6 +8,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 )
 
+// A cluster's network never changes, and an upgrade takes about this long.
+const clusterLifetime = 10 * time.Minute
+
 // Cluster is an EKS cluster. Its Version is major.minor.
 type Cluster struct {
 	Name, Version, VPCID             string

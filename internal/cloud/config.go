@@ -10,6 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials/ec2rolecreds"
+	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/logging"
 	"github.com/go-logr/logr"
@@ -43,6 +45,18 @@ func loadConfig(log logr.Logger) (cfg aws.Config, unusable string) {
 	}
 	cfg.Credentials = explainedCredentials{source: cfg.Credentials, missing: missing, log: log}
 	return cfg, ""
+}
+
+// assuming returns the configuration with a role's credentials, or as it is for no role.
+func assuming(cfg aws.Config, roleARN string) aws.Config {
+	if roleARN != "" {
+		role := stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), roleARN, func(o *stscreds.AssumeRoleOptions) {
+			o.RoleSessionName = "nodegate-launch-check"
+		})
+		// A call can wait at the rate limit after it has taken its credentials.
+		cfg.Credentials = aws.NewCredentialsCache(role, func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = time.Minute })
+	}
+	return cfg
 }
 
 // newRetryer retries sooner than the SDK would, since a failure is asked again within seconds anyway.

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -37,6 +38,8 @@ const (
 
 	// notFound never leaves the package: absence is an answer.
 	notFound Kind = "NotFound"
+	// wouldSucceed never leaves the package either: it is how a dry run passes.
+	wouldSucceed Kind = "DryRun"
 )
 
 const (
@@ -92,7 +95,8 @@ func (k Kind) lasting() bool {
 func classify(action string, err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		failure := *known
-		failure.Action = action
+		// A call can fail for want of another, which fetches its credentials.
+		failure.Action = cmp.Or(failure.Action, action)
 		return &failure
 	}
 	status := 0
@@ -122,8 +126,10 @@ func kindOfCode(code string, status int) Kind {
 		"InvalidSignatureException", "IncompleteSignature", "ExpiredToken", "ExpiredTokenException", "RequestExpired",
 		"MissingAuthenticationToken", "MissingAuthenticationTokenException":
 		return NoCredentials
-	case "NoSuchEntity", "ResourceNotFoundException":
+	case "NoSuchEntity", "ResourceNotFoundException", "NotFoundException":
 		return notFound
+	case "DryRunOperation":
+		return wouldSucceed
 	case "UnknownError": // The SDK's word for a body without a code, such as a proxy's.
 		return Other
 	}

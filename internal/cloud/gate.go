@@ -12,33 +12,7 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// The calls that the package makes, by their IAM names.
-const (
-	describeImages         = "ec2:DescribeImages"
-	describeSubnets        = "ec2:DescribeSubnets"
-	describeSecurityGroups = "ec2:DescribeSecurityGroups"
-	getParameters          = "ssm:GetParameters"
-	getRole                = "iam:GetRole"
-	getInstanceProfile     = "iam:GetInstanceProfile"
-	describeCluster        = "eks:DescribeCluster"
-)
-
 var errQueueTooLong = &Error{Kind: Throttled, Detail: "too many calls are waiting at nodegate's own rate limit"}
-
-// newBuckets lists every permitted call with its rate limit. Real launches draw on the
-// same account, where EC2 refills each Describe call at 20 a second and SSM at 40.
-func newBuckets() map[string]*rate.Limiter {
-	identity := rate.NewLimiter(10, 20)
-	return map[string]*rate.Limiter{
-		describeImages:         rate.NewLimiter(5, 40),
-		describeSubnets:        rate.NewLimiter(5, 40),
-		describeSecurityGroups: rate.NewLimiter(5, 40),
-		getParameters:          rate.NewLimiter(10, 30),
-		getRole:                identity,
-		getInstanceProfile:     identity,
-		describeCluster:        rate.NewLimiter(2, 10),
-	}
-}
 
 // gate is the SDK middleware that every call passes. It sets the deadline,
 // limits and counts each attempt, and turns each failure into an *Error.
@@ -52,7 +26,7 @@ type gate struct {
 
 func newGate(opts Options, unusable string) *gate {
 	return &gate{
-		timeout: opts.Timeout, unusable: unusable, buckets: newBuckets(), log: opts.Log,
+		timeout: opts.Timeout, unusable: unusable, buckets: newBuckets(opts.LaunchRate), log: opts.Log,
 		attempts: promauto.With(opts.Registerer).NewCounterVec(prometheus.CounterOpts{
 			Name: "nodegate_aws_calls_total",
 			Help: "Requests sent to AWS, each page and retry included.",
@@ -81,8 +55,11 @@ func (g *gate) call(ctx context.Context, in middleware.InitializeInput, next mid
 	ctx, cancel := context.WithTimeout(ctx, g.timeout)
 	defer cancel()
 	if out, metadata, err = next.HandleInitialize(ctx, in); err != nil {
-		g.log.V(1).Info("AWS call failed", "action", action, "error", err.Error())
-		return out, metadata, classify(action, err)
+		failure := classify(action, err)
+		if failure.Kind != wouldSucceed {
+			g.log.V(1).Info("AWS call failed", "action", action, "error", err.Error())
+		}
+		return out, metadata, failure
 	}
 	return out, metadata, nil
 }

@@ -20,6 +20,13 @@ func (n name) flaw() string {
 	return ""
 }
 
+func oneOrNone[T any](found *T) int {
+	if found == nil {
+		return 0
+	}
+	return 1
+}
+
 // cacheByName serves a call that takes one name, and so cannot be batched.
 func cacheByName[T any](rounds schedule, action string, get func(context.Context, string) (*T, error)) *cache[name, *T] {
 	fetch := func(n name) (*T, error) {
@@ -29,18 +36,13 @@ func cacheByName[T any](rounds schedule, action string, get func(context.Context
 		}
 		return nil, classify(action, err)
 	}
-	c := newCache(action, rounds, func(jobs []job[name, *T]) {
+	c := newCache(action, rounds, oneOrNone, func(jobs []job[name, *T]) {
 		for _, j := range jobs {
 			go func() { j.deliver(fetch(j.query)) }()
 		}
 	})
 	// With many names, those that exist are spread over several rounds, so that the idle cost stays flat.
-	c.extraRounds = func(found *T) int {
-		if found == nil {
-			return 0
-		}
-		return rand.N(1 + max(0, c.flights.EstimatedSize()-1)/namesPerRound)
-	}
+	c.extraRounds = func() int { return rand.N(1 + max(0, c.flights.EstimatedSize()-1)/namesPerRound) }
 	return c
 }
 

@@ -35,7 +35,7 @@ func parameterCache(rounds schedule, calls *gate, api *ssm.Client) *cache[name, 
 		fetch:  func(ctx context.Context, batch []name) ([]*Parameter, error) { return fetchParameters(ctx, api, batch) },
 		blames: func(failure *Error) bool { return failure.Kind.lasting() },
 	})
-	return newCache(getParameters, rounds, batches.submit)
+	return newCache(getParameters, rounds, oneOrNone, batches.submit)
 }
 
 // planParameters keeps AWS's public names from the rest, which a policy is likelier to forbid.

@@ -15,7 +15,7 @@ type Account struct {
 }
 
 // SeedAccount makes an EKS cluster and all that its nodes need except images:
-// a subnet in each of three zones, two security groups, a role and a profile.
+// a subnet in each of three zones, two security groups, a role, a profile and instance types.
 func (s *Server) SeedAccount(clusterName, kubernetesVersion string) Account {
 	tags := func(name string) map[string]string {
 		return map[string]string{DiscoveryTag: clusterName, "Name": name}
@@ -44,5 +44,6 @@ func (s *Server) SeedAccount(clusterName, kubernetesVersion string) Account {
 	s.PutSecurityGroup(a.SecurityGroups...)
 	s.PutRole(a.Role)
 	s.PutInstanceProfile(a.InstanceProfile)
+	s.SeedInstanceTypes()
 	return a
 }

@@ -21,6 +21,8 @@ const (
 	BadCredentials
 	// Hang withholds the answer until the fault is cleared or the client leaves.
 	Hang
+	// IgnoreDryRun answers with an empty success, like an emulator that has really made something.
+	IgnoreDryRun
 )
 
 // Fault makes some requests fail.

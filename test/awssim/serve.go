@@ -22,9 +22,14 @@ type service struct {
 // services is keyed by signing name, which is also the IAM prefix.
 var services = map[string]service{
 	"ec2": {ec2Query{}, ec2Errors, map[string]action{
-		"DescribeImages":         (*Server).describeImages,
-		"DescribeSubnets":        (*Server).describeSubnets,
-		"DescribeSecurityGroups": (*Server).describeSecurityGroups,
+		"DescribeImages":          (*Server).describeImages,
+		"DescribeSubnets":         (*Server).describeSubnets,
+		"DescribeSecurityGroups":  (*Server).describeSecurityGroups,
+		"DescribeInstanceTypes":   (*Server).describeInstanceTypes,
+		"DescribeLaunchTemplates": (*Server).describeLaunchTemplates,
+		"CreateLaunchTemplate":    (*Server).createLaunchTemplate,
+		"CreateFleet":             (*Server).createFleet,
+		"RunInstances":            (*Server).runInstances,
 	}},
 	"ssm": {awsJSON{}, jsonErrors, map[string]action{
 		"GetParameter":  (*Server).getParameter,
@@ -33,6 +38,12 @@ var services = map[string]service{
 	"iam": {awsQuery{}, queryErrors, map[string]action{
 		"GetRole":            (*Server).getRole,
 		"GetInstanceProfile": (*Server).getInstanceProfile,
+	}},
+	"kms": {awsJSON{}, jsonErrors, map[string]action{
+		"DescribeKey": (*Server).describeKey,
+	}},
+	"sts": {awsQuery{}, queryErrors, map[string]action{
+		"AssumeRole": (*Server).assumeRole,
 	}},
 	"eks": {eksREST{}, eksErrors, map[string]action{
 		"DescribeCluster": (*Server).describeCluster,
@@ -96,7 +107,11 @@ func (s *Server) delay(ctx context.Context, fault *activeFault) bool {
 }
 
 func (s *Server) answer(svc service, request Request, fault *activeFault) (any, *apiError) {
-	if fault != nil && fault.Kind != Hang {
+	switch {
+	case fault == nil || fault.Kind == Hang:
+	case fault.Kind == IgnoreDryRun:
+		return struct{}{}, nil
+	default:
 		return nil, fault.errorFor(svc, request)
 	}
 	act, ok := svc.actions[request.Action]

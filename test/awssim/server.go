@@ -57,13 +57,16 @@ type state struct {
 	latency time.Duration
 	paging  Paging
 
-	images         table[Image]
-	subnets        table[Subnet]
-	securityGroups table[SecurityGroup]
-	parameters     map[string][]parameterVersion // by ARN, oldest first
-	roles          map[string]Role               // by iamKey
-	profiles       map[string]InstanceProfile    // by iamKey
-	clusters       map[string]Cluster
+	images          table[Image]
+	subnets         table[Subnet]
+	securityGroups  table[SecurityGroup]
+	instanceTypes   table[InstanceType]
+	launchTemplates table[LaunchTemplate]
+	keys            map[string]Key                // by id
+	parameters      map[string][]parameterVersion // by ARN, oldest first
+	roles           map[string]Role               // by iamKey
+	profiles        map[string]InstanceProfile    // by iamKey
+	clusters        map[string]Cluster
 }
 
 func newState() state {
@@ -72,6 +75,7 @@ func newState() state {
 		roles:      map[string]Role{},
 		profiles:   map[string]InstanceProfile{},
 		clusters:   map[string]Cluster{},
+		keys:       map[string]Key{},
 	}
 }
 
