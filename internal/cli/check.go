@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"runtime/debug"
@@ -13,7 +12,6 @@ import (
 	"github.com/nodegate/nodegate/internal/cli/check"
 	"github.com/nodegate/nodegate/internal/cli/manifest"
 	"github.com/nodegate/nodegate/internal/rules"
-	"github.com/nodegate/nodegate/internal/rules/nodeclass"
 )
 
 const exitDenied = 1
@@ -55,12 +53,12 @@ func (f *checkFlags) run(cmd *cobra.Command) error {
 	if !ok {
 		return fmt.Errorf("--output %s is not one of %s", rules.Quote(f.output), formatNames())
 	}
-	version := (&nodeclass.Input{SpecVersion: f.kubernetesVersion}).KubernetesVersion()
-	if version == nil && f.kubernetesVersion != "" {
-		return fmt.Errorf("--kubernetes-version %s is not a Kubernetes version. Write major.minor, such as 1.34", rules.Quote(f.kubernetesVersion))
+	version, err := parseKubernetesVersion(f.kubernetesVersion)
+	if err != nil {
+		return err
 	}
 	if len(f.paths) == 0 {
-		return errors.New("no input. Pass -f with a file, a folder, or - for standard input")
+		return errNoInput
 	}
 
 	// Parsing makes much garbage and keeps little, so the default pace collects far too often.

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/nodegate/nodegate/internal/cli/manifest"
+	"github.com/nodegate/nodegate/internal/impact"
 )
 
 // Formats are the ways to write a report, by the name that --output takes.
@@ -50,24 +51,17 @@ func (r *Result) qualifiedName() string {
 func (r *Report) summaryLine() string {
 	s := r.Summary
 	line := fmt.Sprintf("Checked %s in %s: %d denied, %d with warnings, %d clean.",
-		counted(len(r.Results), "object"), counted(s.Files, "file"), s.Deny, s.Warn, s.Allow)
+		impact.Plural(len(r.Results), "object"), impact.Plural(s.Files, "file"), s.Deny, s.Warn, s.Allow)
 	if s.Skipped > 0 {
-		line += " Skipped " + counted(s.Skipped, "object") + " of other kinds."
+		line += " Skipped " + impact.Plural(s.Skipped, "object") + " of other kinds."
 	}
 	if len(r.IgnoredFiles) > 0 {
-		line += " Ignored " + counted(len(r.IgnoredFiles), "file") + " with no Kubernetes objects."
+		line += " Ignored " + impact.Plural(len(r.IgnoredFiles), "file") + " with no Kubernetes objects."
 	}
 	if len(r.Errors) > 0 {
-		line += " " + counted(len(r.Errors), "part") + " of the input could not be read."
+		line += " " + impact.Plural(len(r.Errors), "part") + " of the input could not be read."
 	}
 	return line
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }
 
 // Printable quotes text that could break a line or steer a terminal, and leaves other text as it is.

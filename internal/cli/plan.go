@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nodegate/nodegate/internal/cli/check"
+	"github.com/nodegate/nodegate/internal/cli/manifest"
+	"github.com/nodegate/nodegate/internal/cli/plan"
+	"github.com/nodegate/nodegate/internal/rules"
+)
+
+type planFlags struct {
+	connection
+	paths, current            []string
+	kubernetesVersion, output string
+}
+
+func newPlanCommand() *cobra.Command {
+	var f planFlags
+	cmd := &cobra.Command{
+		Use:   "plan -f PATH...",
+		Short: "Say which nodes a change would replace",
+		Long: `Say which nodes a change would replace, and which fields are responsible. Changes nothing.
+
+Compares with the live cluster or, with --current, with a "kubectl get -o yaml" dump.
+A changed selector is looked up in AWS when there are credentials.`,
+		Example: `  nodegate plan -f default.yaml
+  kubectl get ec2nodeclasses,nodeclaims -o yaml > now.yaml
+  nodegate plan --current now.yaml -f default.yaml -o json`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			f.paths = append(f.paths, args...)
+			return f.run(cmd)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&f.paths, "filename", "f", nil, "the changed objects: a file, a folder, or - for standard input; may be repeated")
+	flags.StringArrayVar(&f.current, "current", nil, "a dump of the cluster to use in its place; may be repeated")
+	flags.StringVar(&f.kubernetesVersion, "kubernetes-version", "", "version of the dump's cluster, such as 1.34, to resolve an alias")
+	flags.StringVarP(&f.output, "output", "o", "text", "format of the plan: json, text")
+	f.bind(flags)
+	return cmd
+}
+
+func (f *planFlags) run(cmd *cobra.Command) error {
+	write, ok := plan.Formats[f.output]
+	switch {
+	case !ok:
+		return fmt.Errorf("--output %s is not one of json, text", rules.Quote(f.output))
+	case len(f.paths) == 0:
+		return errNoInput
+	case slices.Contains(f.paths, "-") && slices.Contains(f.current, "-"):
+		return errors.New("standard input can hold the change or the dump, not both")
+	}
+	changed, err := loadWhole(cmd, f.paths)
+	if err != nil {
+		return err
+	}
+	cluster, err := f.cluster(cmd)
+	if err != nil {
+		return err
+	}
+	report, err := plan.Run(cmd.Context(), cluster, changed)
+	if err != nil {
+		return err
+	}
+	if len(report.Changes) == 0 {
+		cmd.PrintErrln("nodegate: nothing to plan: no object in the input bears on a node")
+	}
+	return write(cmd.OutOrStdout(), report)
+}
+
+func (f *planFlags) cluster(cmd *cobra.Command) (plan.Cluster, error) {
+	if len(f.current) == 0 {
+		config, err := f.restConfig()
+		if err != nil {
+			return nil, err
+		}
+		return plan.NewLive(config)
+	}
+	version, err := parseKubernetesVersion(f.kubernetesVersion)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := loadWhole(cmd, f.current)
+	if err != nil {
+		return nil, err
+	}
+	return plan.NewDump(documents, version), nil
+}
+
+// loadWhole fails if any part is unreadable, since a plan from half the input would mislead.
+func loadWhole(cmd *cobra.Command, paths []string) ([]*manifest.Document, error) {
+	loaded := manifest.Load(manifest.Input{Paths: paths, Stdin: cmd.InOrStdin()})
+	for _, err := range loaded.Errors {
+		cmd.PrintErrln(check.Printable(err.Error()))
+	}
+	if len(loaded.Errors) > 0 {
+		return nil, exitCode(exitError)
+	}
+	return loaded.Values, nil
+}

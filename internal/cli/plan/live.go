@@ -1,0 +1,42 @@
+package plan
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/nodegate/nodegate/internal/kubeversion"
+	"github.com/nodegate/nodegate/internal/scheme"
+)
+
+// Live is a running cluster.
+type Live struct {
+	client.Client
+	version *version.Version
+}
+
+// NewLive fails if the API server does not answer.
+func NewLive(config *rest.Config) (*Live, error) {
+	server, err := discovery.NewDiscoveryClientForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	kubernetes, err := kubeversion.NewTracker(server)
+	if err != nil {
+		return nil, err
+	}
+	c, err := client.New(config, client.Options{Scheme: scheme.New(), DryRun: new(true)})
+	return &Live{Client: c, version: kubernetes.Current()}, err
+}
+
+// DryRun sends the object as an update, so that the cluster's schema and webhooks default it.
+func (l *Live) DryRun(ctx context.Context, object *unstructured.Unstructured) error {
+	return l.Update(ctx, object)
+}
+
+// KubernetesVersion is the API server's.
+func (l *Live) KubernetesVersion() *version.Version { return l.version }
