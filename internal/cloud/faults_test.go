@@ -14,7 +14,7 @@ import (
 	"github.com/nodegate/nodegate/test/awssim"
 )
 
-// lookups makes each read-only call once, by its IAM name.
+// lookups makes each read-only call once, by its IAM name. config/iam/read-only.json is held to it.
 var lookups = map[string]func(context.Context) error{
 	"ec2:DescribeImages": func(ctx context.Context) error {
 		return client.Images(ctx, anyAge, cloud.ImageSelector{ID: "ami-0"})[0].Err
@@ -28,6 +28,7 @@ var lookups = map[string]func(context.Context) error{
 	"ssm:GetParameters":      func(ctx context.Context) error { return client.Parameters(ctx, anyAge, "/ami")[0].Err },
 	"iam:GetRole":            func(ctx context.Context) error { return client.Role(ctx, anyAge, "node").Err },
 	"iam:GetInstanceProfile": func(ctx context.Context) error { return client.InstanceProfile(ctx, anyAge, "node").Err },
+	"kms:DescribeKey":        func(ctx context.Context) error { return client.Key(ctx, anyAge, "alias/nodes").Err },
 	"eks:DescribeCluster":    func(ctx context.Context) error { return client.Cluster(ctx, anyAge, "prod").Err },
 }
 

@@ -79,6 +79,29 @@ var _ = Describe("lookups", func() {
 			To(Equal(&cloud.Cluster{Name: "prod", Version: "1.34", VPCID: awssim.VPCID, ServiceIPv4CIDR: "10.100.0.0/16"}))
 	})
 
+	It("lists the instance types by name, and keeps them for hours", func(ctx SpecContext) {
+		sim.SeedInstanceTypes()
+		sim.SetPaging(awssim.Paging{Size: 5})
+		answer := client.InstanceTypes(ctx)
+		Expect(valueOf(answer)).To(HaveLen(7))
+		Expect(answer.Value[3:5]).To(Equal([]cloud.InstanceType{{
+			Name: "g5g.xlarge", Architectures: []string{"arm64"}, VCPUs: 4, MemoryMiB: 8192, Hypervisor: "nitro", CPUManufacturer: "AWS",
+			GPUs: 1, GPUName: "T4", GPUManufacturer: "NVIDIA",
+		}, {
+			Name: "inf2.xlarge", Architectures: []string{"x86_64"}, VCPUs: 4, MemoryMiB: 16384, Hypervisor: "nitro", CPUManufacturer: "Intel",
+			Accelerators: 1,
+		}}))
+		Expect(answer.Expires).To(Equal(start.Add(6 * time.Hour)))
+	})
+
+	It("keeps a cluster for ten minutes, but its absence for one", func(ctx SpecContext) {
+		sim.PutCluster(awssim.Cluster{Name: "prod", ServiceIPv6CIDR: "2001:db8::/64"})
+		answer := client.Cluster(ctx, anyAge, "prod")
+		Expect(valueOf(answer).ServiceIPv6CIDR).To(Equal("2001:db8::/64"))
+		Expect(answer.Expires).To(Equal(start.Add(10 * time.Minute)))
+		Expect(client.Cluster(ctx, anyAge, "none").Expires).To(Equal(start.Add(time.Minute)))
+	})
+
 	It("takes absence for an answer", func(ctx SpecContext) {
 		Expect(valueOf(client.Images(ctx, anyAge, cloud.ImageSelector{ID: "ami-0"})[0])).To(BeEmpty())
 		Expect(valueOf(client.Subnets(ctx, anyAge, cloud.SubnetSelector{ID: "subnet-0"})[0])).To(BeEmpty())
