@@ -37,8 +37,32 @@ const (
 	ReasonInvalidSpec          = "InvalidSpec"
 	ReasonDryRunDisabled       = "DryRunDisabled"
 
-	ReasonNotDeprecated = "NotDeprecated"
-	ReasonNoAMIs        = "NoAMIs"
+	ReasonVolumeTooSmall              = "VolumeTooSmall"
+	ReasonAMIFamilyMismatch           = "AMIFamilyMismatch"
+	ReasonAMIVersionSkew              = "AMIVersionSkew"
+	ReasonVPCMismatch                 = "VPCMismatch"
+	ReasonOutsideClusterVPC           = "OutsideClusterVPC"
+	ReasonSubnetsExhausted            = "SubnetsExhausted"
+	ReasonKMSKeyNotFound              = "KMSKeyNotFound"
+	ReasonKMSKeyDisabled              = "KMSKeyDisabled"
+	ReasonClusterCIDRResolutionFailed = "ClusterCIDRResolutionFailed"
+
+	ReasonLaunchCheckPending                  = "LaunchCheckPending"
+	ReasonLaunchCheckInconclusive             = "LaunchCheckInconclusive"
+	ReasonDryRunIgnored                       = "DryRunIgnored"
+	ReasonCreateLaunchTemplateAuthCheckFailed = "CreateLaunchTemplateAuthCheckFailed"
+	ReasonCreateFleetAuthCheckFailed          = "CreateFleetAuthCheckFailed"
+	ReasonRunInstancesAuthCheckFailed         = "RunInstancesAuthCheckFailed"
+
+	ReasonDeprecationApproaching = "DeprecationApproaching"
+	ReasonNotDeprecated          = "NotDeprecated"
+	ReasonNoAMIs                 = "NoAMIs"
+)
+
+// Reasons of Events that mark no change of a condition.
+const (
+	ReasonAMIsChanged  = "AMIsChanged"
+	ReasonNewerRelease = "NewerRelease"
 )
 
 // NodeClassStatus is what a node class resolves to in AWS.
@@ -61,6 +85,8 @@ type NodeClassStatus struct {
 	AMICount int32 `json:"amiCount"`
 	// Deprecates is the earliest deprecation date among the AMIs, as YYYY-MM-DD in UTC.
 	Deprecates string `json:"deprecates,omitempty"`
+	// NewerRelease is the alias of the latest release, while the spec pins an older one.
+	NewerRelease string `json:"newerRelease,omitempty"`
 	// Subnets are ordered by id. The list is capped.
 	// +listType=atomic
 	Subnets []Subnet `json:"subnets,omitempty"`
@@ -73,6 +99,11 @@ type NodeClassStatus struct {
 	SecurityGroupsOmitted int32 `json:"securityGroupsOmitted,omitempty"`
 	// InstanceProfile is the name of the profile in use. For a role, it is the one that Karpenter made.
 	InstanceProfile string `json:"instanceProfile,omitempty"`
+	// ClusterCIDR is the cluster's service CIDR, which AL2023 nodes need to be told.
+	ClusterCIDR string `json:"clusterCIDR,omitempty"`
+	// Checks hold what the class selects against the spec and the cluster. Those that do not apply are left out.
+	// +listType=atomic
+	Checks []Check `json:"checks,omitempty"`
 	// Lookups say what each answer from AWS is about, so that it can outlast an outage and a restart.
 	// +listType=atomic
 	Lookups []Lookup `json:"lookups,omitempty"`
@@ -80,6 +111,16 @@ type NodeClassStatus struct {
 	RecheckDigest string `json:"recheckDigest,omitempty"`
 
 	Audit `json:",inline"`
+}
+
+// Lookup returns the state of the calls behind a condition. It is empty if none was recorded.
+func (s *NodeClassStatus) Lookup(condition string) Lookup {
+	for _, lookup := range s.Lookups {
+		if lookup.Condition == condition {
+			return lookup
+		}
+	}
+	return Lookup{Condition: condition}
 }
 
 // Lookup is the state of the AWS calls behind one condition.

@@ -8,6 +8,10 @@ type NodeClassReportStatus struct {
 
 	// SourceGeneration is the generation of the EC2NodeClass that the status describes.
 	SourceGeneration int64 `json:"sourceGeneration,omitempty"`
+	// KarpenterAMIs are the ids of the AMIs that Karpenter launches with now. It caches an alias
+	// for a day, so a difference from amis is advance notice of a rollout.
+	// +listType=atomic
+	KarpenterAMIs []string `json:"karpenterAMIs,omitempty"`
 }
 
 // NodeClassReport is nodegate's view of the EC2NodeClass of the same name, which owns it.

@@ -52,6 +52,7 @@ rules:
   - karpenter.sh
   resources:
   - nodeclaims
+  - nodepools
   verbs:
   - get
   - list

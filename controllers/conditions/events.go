@@ -5,6 +5,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/events"
+
+	"github.com/nodegate/nodegate/internal/condition"
 )
 
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
@@ -31,5 +33,5 @@ func (a Announcer) Normal(reason, note string) { a.record(corev1.EventTypeNormal
 func (a Announcer) Warning(reason, note string) { a.record(corev1.EventTypeWarning, reason, note) }
 
 func (a Announcer) record(eventType, reason, note string) {
-	a.Recorder.Eventf(a.Object, nil, eventType, reason, "UpdateStatus", "%s", clip(note, maxNoteBytes))
+	a.Recorder.Eventf(a.Object, nil, eventType, reason, "UpdateStatus", "%s", condition.Clip(note, maxNoteBytes))
 }

@@ -1,3 +1,5 @@
+// Package conditions holds what every reconciler does with a status that it
+// has worked out: write only changes, and announce transitions.
 package conditions
 
 import (

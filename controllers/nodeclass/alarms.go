@@ -24,6 +24,7 @@ type alarms struct {
 
 	mu     sync.Mutex
 	byName map[string]alarm
+	queue  workqueue.TypedInterface[reconcile.Request]
 }
 
 type alarm struct {
@@ -51,18 +52,28 @@ func (a *alarms) clear(name string) {
 
 // Start makes alarms a source of its controller's work.
 func (a *alarms) Start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-	go wait.UntilWithContext(ctx, func(context.Context) { a.ring(queue) }, alarmResolution)
+	a.queue = queue
+	go wait.UntilWithContext(ctx, func(context.Context) { a.ring() }, alarmResolution)
 	return nil
 }
 
-func (a *alarms) ring(queue workqueue.TypedInterface[reconcile.Request]) {
+// wake reconciles a class now. It is for work that a reconcile began, so Start has run.
+func (a *alarms) wake(name string) {
+	a.queue.Add(requestFor(name))
+}
+
+func requestFor(name string) reconcile.Request {
+	return reconcile.Request{NamespacedName: types.NamespacedName{Name: name}}
+}
+
+func (a *alarms) ring() {
 	now, kubernetes := a.clock.Now(), a.kubernetes().String()
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for name, alarm := range a.byName {
 		if alarm.kubernetes != kubernetes || (!alarm.due.IsZero() && !now.Before(alarm.due)) {
 			delete(a.byName, name)
-			queue.Add(reconcile.Request{NamespacedName: types.NamespacedName{Name: name}})
+			a.wake(name)
 		}
 	}
 }

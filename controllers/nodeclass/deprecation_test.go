@@ -47,7 +47,17 @@ var _ = Describe("Deprecation", func() {
 		aws.PutImage(awssim.Image{ID: "ami-id-123", Name: "test-ami-4", Created: created, Deprecates: epoch.Add(70 * time.Minute), Tags: tagged})
 		recheck(class, "1")
 		Eventually(statusOf(class)).Should(And(beReady(),
-			listAMIs(HaveExactElements("ami-id-123"+arch("amd64"), arm)), have("AMIsDeprecated=False NotDeprecated")))
+			listAMIs(HaveExactElements("ami-id-123"+arch("amd64"), arm)), have("AMIsDeprecated=False DeprecationApproaching")))
+		Eventually(eventsOf(class)).Should(ContainElement(HavePrefix("Warning DeprecationApproaching: To be deprecated: ami-id-123")))
+	})
+
+	It("says so when the deprecated image is gone", func() {
+		clock.Step(40 * time.Minute)
+		startManager()
+		class := launchClass(baseSpec())
+		Eventually(statusOf(class)).Should(have("AMIsDeprecated=True AMIsDeprecated"))
+		aws.RemoveImage("ami-id-789")
+		clock.Step(time.Minute)
 		Eventually(eventsOf(class)).Should(ContainElement("Normal NotDeprecated: No selected AMI is deprecated any more"))
 	})
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
+	"github.com/nodegate/nodegate/internal/nodeclass"
 	classrules "github.com/nodegate/nodegate/internal/rules/nodeclass"
 )
 
@@ -29,9 +30,10 @@ func (r *launchClassReconciler) Reconcile(ctx context.Context, request reconcile
 	}
 	edited := stored.DeepCopy()
 	return reconcile.Result{}, r.update(ctx, &subject{
-		source: stored,
-		input:  classrules.Input{Spec: &stored.Spec.NodeClassSpec, SpecVersion: stored.Spec.KubernetesVersion},
-		stored: stored, before: &stored.Status,
+		source:     stored,
+		request:    nodeclass.Request{Input: classrules.Input{Spec: &stored.Spec.NodeClassSpec, SpecVersion: stored.Spec.KubernetesVersion}},
+		specEdited: stored.Generation != stored.Status.ObservedGeneration,
+		stored:     stored, before: &stored.Status,
 		edited: edited, after: &edited.Status,
 	})
 }

@@ -8,14 +8,14 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
-	"github.com/nodegate/nodegate/controllers/conditions"
+	"github.com/nodegate/nodegate/internal/condition"
 )
 
 // have matches a status with a condition written as "Type=Status Reason", and a message that passes the matchers.
 func have(summary string, message ...types.GomegaMatcher) types.GomegaMatcher {
 	conditionType, _, _ := strings.Cut(summary, "=")
 	return WithTransform(func(status *v1alpha1.NodeClassStatus) []string {
-		c := conditions.Get(status.Conditions, conditionType)
+		c := condition.Get(status.Conditions, conditionType)
 		return []string{fmt.Sprintf("%s=%s %s", c.Type, c.Status, c.Reason), c.Message}
 	}, HaveExactElements(summary, And(message...)))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/nodegate/nodegate/controllers/conditions"
 	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/internal/kinds"
+	"github.com/nodegate/nodegate/internal/nodeclass"
 	classrules "github.com/nodegate/nodegate/internal/rules/nodeclass"
 )
 
@@ -64,12 +65,20 @@ func (r *reportReconciler) Reconcile(ctx context.Context, request reconcile.Requ
 		}
 	}
 
+	pools, err := r.poolsOf(ctx, class.Name)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
 	edited := report.DeepCopy()
-	edited.Status.SourceGeneration = class.Generation
+	edited.Status.SourceGeneration, edited.Status.KarpenterAMIs = class.Generation, amiIDs(class.Status.AMIs)
 	return reconcile.Result{}, r.update(ctx, &subject{
-		source: class, karpenter: class.Status,
-		input:  classrules.Input{Spec: &class.Spec, Admitted: true, ProfileExists: class.Status.InstanceProfile != ""},
-		stored: report, before: &report.Status.NodeClassStatus,
+		source: class, pools: pools,
+		request: nodeclass.Request{
+			Input:     classrules.Input{Spec: &class.Spec, Admitted: true, ProfileExists: class.Status.InstanceProfile != ""},
+			Karpenter: class.Status,
+		},
+		specEdited: class.Generation != report.Status.SourceGeneration,
+		stored:     report, before: &report.Status.NodeClassStatus,
 		edited: edited, after: &edited.Status.NodeClassStatus,
 	})
 }
@@ -79,7 +88,7 @@ func newReport(class *karpenter.EC2NodeClass) *v1alpha1.NodeClassReport {
 	return &v1alpha1.NodeClassReport{ObjectMeta: metav1.ObjectMeta{
 		Name: class.Name,
 		OwnerReferences: []metav1.OwnerReference{{
-			APIVersion: karpenter.AWSGroupVersion.String(), Kind: "EC2NodeClass",
+			APIVersion: karpenter.AWSGroupVersion.String(), Kind: kindEC2NodeClass,
 			Name: class.Name, UID: class.UID, Controller: new(true),
 		}},
 	}}

@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
+	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/client-go/rest"
 	clocktesting "k8s.io/utils/clock/testing"
@@ -23,6 +24,7 @@ import (
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/nodeclass"
 	"github.com/nodegate/nodegate/internal/cloud"
+	"github.com/nodegate/nodegate/internal/fleet"
 	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/internal/kinds"
 	"github.com/nodegate/nodegate/test/awssim"
@@ -45,6 +47,8 @@ var (
 	clock        *clocktesting.FakeClock
 	logs         *gbytes.Buffer
 	kubernetes   atomic.Pointer[version.Version]
+	registry     *prometheus.Registry
+	nodes        *fleet.Fleet
 	statusWrites atomic.Int32
 )
 
@@ -78,6 +82,8 @@ var _ = BeforeEach(func() {
 	DeferCleanup(func() {
 		Expect(cluster.Client.DeleteAllOf(ctx, &v1alpha1.LaunchClass{})).To(Succeed())
 		Expect(cluster.Client.DeleteAllOf(ctx, &karpenter.EC2NodeClass{})).To(Succeed())
+		Expect(cluster.Client.DeleteAllOf(ctx, &karpenter.NodePool{})).To(Succeed())
+		Expect(cluster.Client.DeleteAllOf(ctx, &karpenter.NodeClaim{})).To(Succeed())
 		Expect(cluster.Client.DeleteAllOf(ctx, &v1alpha1.NodeClassReport{})).To(Succeed())
 	})
 })
@@ -96,8 +102,11 @@ func startManager(tweaks ...func(*nodeclass.Options)) (stop func()) {
 	Expect(err).NotTo(HaveOccurred())
 	optional, err := kinds.New(mgr)
 	Expect(err).NotTo(HaveOccurred())
+	nodes, err = fleet.New(optional)
+	Expect(err).NotTo(HaveOccurred())
+	registry = prometheus.NewPedanticRegistry()
 	opts := nodeclass.Options{
-		Kinds: optional, Cloud: cloud.New(cloud.Options{Clock: clock}), Clock: clock,
+		Kinds: optional, Cloud: cloud.New(cloud.Options{Clock: clock, LaunchRate: 1000}), Clock: clock, Fleet: nodes, Metrics: registry,
 		KubernetesVersion: kubernetes.Load, ClusterName: clusterName,
 	}
 	for _, tweak := range tweaks {

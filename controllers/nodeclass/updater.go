@@ -12,17 +12,20 @@ import (
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
+	"github.com/nodegate/nodegate/internal/condition"
 	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/internal/nodeclass"
-	classrules "github.com/nodegate/nodegate/internal/rules/nodeclass"
+	"github.com/nodegate/nodegate/internal/nodeclass/launch"
 )
 
 // subject is a node class of either kind.
 type subject struct {
 	// source is the object that the user writes.
-	source    client.Object
-	input     classrules.Input
-	karpenter karpenter.EC2NodeClassStatus
+	source  client.Object
+	request nodeclass.Request
+	pools   []karpenter.NodePool
+	// specEdited says that source's spec has changed since the last status.
+	specEdited bool
 
 	// stored holds the status before, and its copy edited holds the status after.
 	stored, edited client.Object
@@ -33,63 +36,71 @@ type subject struct {
 type updater struct {
 	Options
 	resolver *nodeclass.Resolver
+	launches *launch.Checker
 	writer   *conditions.Writer
 	recorder events.EventRecorder
 	alarms   *alarms
+	metrics  *collector
 }
 
-func newUpdater(mgr manager.Manager, opts Options) *updater {
-	return &updater{
+func newUpdater(mgr manager.Manager, opts Options, resolver *nodeclass.Resolver, kind string) *updater {
+	u := &updater{
 		Options:  opts,
-		resolver: &nodeclass.Resolver{Cloud: opts.Cloud},
+		resolver: resolver,
 		writer:   conditions.NewWriter(mgr.GetClient(), mgr.GetAPIReader()),
 		recorder: mgr.GetEventRecorder("nodegate"),
 		alarms:   newAlarms(opts.Clock, opts.KubernetesVersion),
 	}
+	u.launches = launch.NewChecker(opts.Cloud, opts.ClusterName, opts.Clock, u.alarms.wake)
+	u.metrics = newCollector(kind, u.launches, opts.Fleet)
+	return u
 }
 
 // update resolves the class and writes its status, if that changes it.
-func (u *updater) update(ctx context.Context, class *subject) error {
-	request := &nodeclass.Request{Input: class.input, Karpenter: class.karpenter, Now: u.Clock.Now()}
-	request.ClusterVersion = u.KubernetesVersion()
-	if value, asked := class.source.GetAnnotations()[v1alpha1.AnnotationRecheck]; !asked {
-		class.after.RecheckDigest = ""
-	} else if digest := nodeclass.Digest(value); digest != class.before.RecheckDigest {
-		class.after.RecheckDigest, request.FreshAfter = digest, request.Now
+func (u *updater) update(ctx context.Context, s *subject) error {
+	class := nodeclass.Class{Request: s.request, Object: s.source, Generation: s.stored.GetGeneration(), Last: *s.before}
+	class.Now, class.ClusterVersion = u.Clock.Now(), u.KubernetesVersion()
+	if u.LaunchCheck {
+		class.Launch = func(resolution *nodeclass.Resolution) nodeclass.LaunchVerdict {
+			return u.launches.Verdict(ctx, launch.Class{Object: s.source, Spec: class.Spec, Pools: s.pools}, resolution)
+		}
 	}
-
-	resolution := u.resolver.Resolve(ctx, request)
+	status, due := u.resolver.Status(ctx, class)
 	if ctx.Err() != nil {
 		// A shutdown is not an AWS failure, and must not be stored as one.
 		return nil //nolint:nilerr
 	}
-	findings := classrules.Rules.Check(&request.Input)
+	*s.after = *status
+	u.alarms.set(s.source.GetName(), due, class.ClusterVersion)
+	u.metrics.observe(s.source.GetName(), status)
 
-	draft := newDraft(class.after, class.stored.GetGeneration(), request.Now)
-	draft.fill(request, resolution, findings)
-	class.after.Audit = findings.Audit(class.source)
-	u.alarms.set(class.source.GetName(), draft.due, request.ClusterVersion)
-
-	written, err := u.writer.Write(ctx, class.stored, class.edited)
+	written, err := u.writer.Write(ctx, s.stored, s.edited)
 	if !written {
 		return err
 	}
-	announce(conditions.Announcer{Recorder: u.recorder, Object: class.edited}, class.before, class.after)
-	return trouble(class.after)
+	announcer := conditions.Announcer{Recorder: u.recorder, Object: s.edited}
+	announce(announcer, s.before, s.after)
+	if note := u.describeMove(s); note != "" {
+		u.metrics.countMove(s.source.GetName())
+		announcer.Normal(v1alpha1.ReasonAMIsChanged, note)
+	}
+	return trouble(s.after)
 }
 
 func (u *updater) forget(name string) {
 	u.alarms.clear(name)
+	u.launches.Forget(name)
+	u.metrics.forget(name)
 }
 
 // trouble puts a failure in the log once, when it is written. The error is
 // terminal because retries are the alarms' job, which keeps them batched.
 func trouble(status *v1alpha1.NodeClassStatus) error {
-	if synced := conditions.Get(status.Conditions, v1alpha1.ConditionSynced); synced.Status == metav1.ConditionFalse {
+	if synced := condition.Get(status.Conditions, v1alpha1.ConditionSynced); synced.Status == metav1.ConditionFalse {
 		return reconcile.TerminalError(errors.New(synced.Message))
 	}
-	validation := conditions.Get(status.Conditions, v1alpha1.ConditionValidationSucceeded)
-	if validation.Reason == v1alpha1.ReasonTagValidationFailed {
+	validation := condition.Get(status.Conditions, v1alpha1.ConditionValidationSucceeded)
+	if validation.Reason == v1alpha1.ReasonTagValidationFailed || validation.Reason == v1alpha1.ReasonDryRunIgnored {
 		return reconcile.TerminalError(errors.New(validation.Message))
 	}
 	return nil

@@ -22,6 +22,9 @@ const (
 	Windows2025
 )
 
+// Accelerated reports whether the variant serves only instances with a GPU or Neuron device.
+func (v Variant) Accelerated() bool { return v == NVIDIA || v == Neuron }
+
 var windowsBuilds = map[Variant]string{
 	Windows2019: "10.0.17763",
 	Windows2022: "10.0.20348",

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -29,6 +30,9 @@ AWS is reached through the SDK's standard AWS_* variables and credential chain.
 ENABLE_WEBHOOKS=false runs the controllers alone.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
+			if opts.LaunchRoleARN != "" && !opts.LaunchCheck {
+				return errors.New("--launch-role-arn does nothing without --launch-check")
+			}
 			logger := zap.New(zap.UseFlagOptions(&logging))
 			log.SetLogger(logger)
 			klog.SetLogger(logger)
@@ -43,6 +47,8 @@ ENABLE_WEBHOOKS=false runs the controllers alone.`,
 
 	flags := cmd.Flags()
 	flags.StringVar(&opts.ClusterName, "cluster-name", "", "name of this EKS cluster; without it, checks that need the cluster are not made")
+	flags.BoolVar(&opts.LaunchCheck, "launch-check", false, "dry-run each node class's launch at EC2, which needs launch rights and creates nothing")
+	flags.StringVar(&opts.LaunchRoleARN, "launch-role-arn", "", "IAM role that --launch-check assumes, usually Karpenter's (default: nodegate's own identity)")
 	flags.StringVar(&opts.HealthProbeAddress, "health-probe-bind-address", ":8081", "address of /healthz and /readyz; 0 turns them off")
 	flags.StringVar(&opts.PprofAddress, "pprof-bind-address", "0", "address of /debug/pprof, which has no authentication; 0 turns it off")
 	flags.BoolVar(&opts.LeaderElection, "leader-elect", false, "run the controllers in one replica at a time")

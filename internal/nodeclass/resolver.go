@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
@@ -18,6 +19,10 @@ import (
 // Resolver finds what a spec selects in AWS. The spec need not pass the rules.
 type Resolver struct {
 	Cloud *cloud.Client
+	// ClusterName is the EKS cluster's name. Without it, what needs the cluster is not checked.
+	ClusterName string
+
+	cluster atomic.Pointer[cloud.Cluster]
 }
 
 // Request is one node class to resolve.
@@ -101,8 +106,8 @@ func Digest(values ...any) string {
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
-// Earliest is the earlier of two times, where zero stands for never.
-func Earliest(a, b time.Time) time.Time {
+// earliest is the earlier of two times, where zero stands for never.
+func earliest(a, b time.Time) time.Time {
 	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
 		return b
 	}

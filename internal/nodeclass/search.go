@@ -67,7 +67,7 @@ func (s *search) miss(t term, what string) {
 
 // answered files an answer's failure, if any, and reports whether its value can be used.
 func answered[T any](s *search, t term, answer cloud.Answer[T]) bool {
-	s.expires = Earliest(s.expires, answer.Expires)
+	s.expires = earliest(s.expires, answer.Expires)
 	if answer.Err == nil {
 		return true
 	}

@@ -28,7 +28,9 @@ import (
 
 // Options are the flags of `nodegate manager`.
 type Options struct {
-	ClusterName string
+	ClusterName   string
+	LaunchCheck   bool
+	LaunchRoleARN string
 
 	Webhooks bool
 	Webhook  webhook.Options
@@ -63,7 +65,7 @@ func Run(ctx context.Context, restConfig *rest.Config, opts Options) error {
 	if err != nil {
 		return err
 	}
-	aws := cloud.New(cloud.Options{Registerer: metrics.Registry})
+	aws := cloud.New(cloud.Options{Registerer: metrics.Registry, LaunchRoleARN: opts.LaunchRoleARN})
 
 	err = errors.Join(
 		mgr.Add(kubernetes),
@@ -71,6 +73,7 @@ func Run(ctx context.Context, restConfig *rest.Config, opts Options) error {
 		mgr.AddReadyzCheck("ping", healthz.Ping),
 		nodeclass.Setup(mgr, nodeclass.Options{
 			Kinds: optional, Cloud: aws, KubernetesVersion: kubernetes.Current, ClusterName: opts.ClusterName,
+			Fleet: nodes, Metrics: metrics.Registry, LaunchCheck: opts.LaunchCheck,
 		}),
 	)
 	if opts.Webhooks {

@@ -420,6 +420,45 @@ spec:
                 description: BreakGlass is the reason in the object's nodegate.io/break-glass
                   annotation.
                 type: string
+              checks:
+                description: Checks hold what the class selects against the spec and
+                  the cluster. Those that do not apply are left out.
+                items:
+                  description: Check is one thing about a node class that only AWS
+                    can tell.
+                  properties:
+                    inputs:
+                      description: Inputs is a digest of what was checked. While AWS
+                        fails, the result stands for the same inputs.
+                      type: string
+                    message:
+                      description: Message gives the cause and the fix, or why nothing
+                        was checked.
+                      type: string
+                    name:
+                      description: Name says what was checked.
+                      type: string
+                    reason:
+                      description: Reason names the fault behind a warning or a failure.
+                      type: string
+                    result:
+                      description: Result is how the check ended.
+                      enum:
+                      - Passed
+                      - Warning
+                      - Failed
+                      - NotChecked
+                      type: string
+                  required:
+                  - name
+                  - result
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              clusterCIDR:
+                description: ClusterCIDR is the cluster's service CIDR, which AL2023
+                  nodes need to be told.
+                type: string
               conditions:
                 description: Conditions say whether nodes can launch, and if not,
                   why.
@@ -549,6 +588,10 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              newerRelease:
+                description: NewerRelease is the alias of the latest release, while
+                  the spec pins an older one.
+                type: string
               observedGeneration:
                 description: ObservedGeneration is the generation of this object that
                   the status describes.

@@ -1,4 +1,4 @@
-package conditions_test
+package condition_test
 
 import (
 	"strings"
@@ -10,7 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/nodegate/nodegate/controllers/conditions"
+	"github.com/nodegate/nodegate/internal/condition"
 )
 
 func TestConditions(t *testing.T) {
@@ -24,21 +24,21 @@ var _ = Describe("Editor", func() {
 	BeforeEach(func() { stored = nil })
 
 	It("moves the transition time only with the status", func() {
-		conditions.Edit(&stored, 1, start).Set("A", metav1.ConditionFalse, "First", "")
-		conditions.Edit(&stored, 2, start.Add(time.Hour)).Set("A", metav1.ConditionFalse, "Second", "")
+		condition.Edit(&stored, 1, start).Set("A", metav1.ConditionFalse, "First", "")
+		condition.Edit(&stored, 2, start.Add(time.Hour)).Set("A", metav1.ConditionFalse, "Second", "")
 		Expect(stored).To(ConsistOf(And(HaveField("Reason", "Second"), HaveField("ObservedGeneration", int64(2)),
 			HaveField("LastTransitionTime.Time", BeTemporally("==", start)))))
 	})
 
 	It("counts a dependency that was never set as Unknown", func() {
-		editor := conditions.Edit(&stored, 1, start)
+		editor := condition.Edit(&stored, 1, start)
 		editor.Set("A", metav1.ConditionTrue, "", "")
 		editor.SetReady("A", "B")
 		Expect(editor.Get("Ready")).To(And(HaveField("Status", metav1.ConditionUnknown), HaveField("Message", "B=Unknown")))
 	})
 
 	It("clips a long message between characters", func() {
-		conditions.Edit(&stored, 1, start).Set("A", metav1.ConditionTrue, "", strings.Repeat("é", 5000))
+		condition.Edit(&stored, 1, start).Set("A", metav1.ConditionTrue, "", strings.Repeat("é", 5000))
 		Expect(stored[0].Message).To(And(HaveLen(4095), HaveSuffix("é…"), Satisfy(utf8.ValidString)))
 	})
 })

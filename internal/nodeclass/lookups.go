@@ -11,7 +11,6 @@ import (
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/internal/cloud"
-	"github.com/nodegate/nodegate/internal/nodeclass"
 )
 
 // answerGrace is how long the last answer stands in while AWS fails.
@@ -19,7 +18,7 @@ const answerGrace = 15 * time.Minute
 
 // settle sets a condition from its lookup. It reports whether the lookup's
 // results replace those in status; if not, the last answer is being kept.
-func (d *draft) settle(condition string, outcome nodeclass.Outcome) (replace bool) {
+func (d *draft) settle(condition string, outcome Outcome) (replace bool) {
 	d.wakeAt(outcome.Expires)
 	if outcome.Err == nil {
 		status := metav1.ConditionFalse
@@ -32,14 +31,14 @@ func (d *draft) settle(condition string, outcome nodeclass.Outcome) (replace boo
 	}
 
 	d.failures = append(d.failures, outcome.Err)
-	lookup := d.lastLookup(condition)
-	lookup.FailingSince = cmp.Or(lookup.FailingSince, new(metav1.NewTime(d.now).Rfc3339Copy()))
+	lookup := d.class.Last.Lookup(condition)
+	lookup.FailingSince = cmp.Or(lookup.FailingSince, new(metav1.NewTime(d.class.Now).Rfc3339Copy()))
 	switch deadline := lookup.FailingSince.Add(answerGrace); {
 	case lookup.Answered != outcome.Question:
 		// What status holds, if anything, is about another spec or Kubernetes version.
 		lookup.Answered, replace = "", true
 		d.conditions.Set(condition, metav1.ConditionUnknown, failureReason(outcome.Err), outcome.Err.Error())
-	case d.now.Before(deadline):
+	case d.class.Now.Before(deadline):
 		d.conditions.Keep(condition)
 		d.wakeAt(deadline)
 	default:
@@ -48,15 +47,6 @@ func (d *draft) settle(condition string, outcome nodeclass.Outcome) (replace boo
 	}
 	d.status.Lookups = append(d.status.Lookups, lookup)
 	return replace
-}
-
-func (d *draft) lastLookup(condition string) v1alpha1.Lookup {
-	for _, lookup := range d.lastLookups {
-		if lookup.Condition == condition {
-			return lookup
-		}
-	}
-	return v1alpha1.Lookup{Condition: condition}
 }
 
 func (d *draft) setSynced() {

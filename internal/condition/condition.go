@@ -1,6 +1,5 @@
-// Package conditions holds what every reconciler does with status: set
-// conditions, fold them into Ready, write only changes, and announce transitions.
-package conditions
+// Package condition sets conditions in memory and folds them into Ready.
+package condition
 
 import (
 	"strings"
@@ -43,7 +42,7 @@ func (e Editor) Set(conditionType string, status metav1.ConditionStatus, reason,
 		reason = conditionType
 	}
 	meta.SetStatusCondition(e.conditions, metav1.Condition{
-		Type: conditionType, Status: status, Reason: reason, Message: clip(message, maxMessageBytes),
+		Type: conditionType, Status: status, Reason: reason, Message: Clip(message, maxMessageBytes),
 		ObservedGeneration: e.generation, LastTransitionTime: e.now,
 	})
 }
@@ -93,7 +92,8 @@ func Cause(conditions []metav1.Condition, types ...string) (cause metav1.Conditi
 	return metav1.Condition{}, false
 }
 
-func clip(text string, maxBytes int) string {
+// Clip shortens a text, between characters, to what the API server takes.
+func Clip(text string, maxBytes int) string {
 	const ellipsis = "…"
 	if len(text) <= maxBytes {
 		return text

@@ -1,0 +1,146 @@
+package nodeclass_test
+
+import (
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/nodegate/nodegate/controllers/nodeclass"
+	"github.com/nodegate/nodegate/internal/karpenter"
+	"github.com/nodegate/nodegate/test/awssim"
+)
+
+const (
+	validated  = "ValidationSucceeded=True ValidationSucceeded"
+	oneVerdict = `nodegate_launch_check_verdicts{kind="EC2NodeClass"} 1`
+	noVerdict  = `nodegate_launch_check_verdicts{kind="EC2NodeClass"} 0`
+)
+
+func withLaunchCheck(opts *nodeclass.Options) { opts.LaunchCheck = true }
+
+func dryRuns() []awssim.Request {
+	return aws.Requests("CreateLaunchTemplate", "CreateFleet", "RunInstances")
+}
+
+// launchable creates a class with one subnet, for which Karpenter has made a launch template.
+func launchable(name string) *karpenter.EC2NodeClass {
+	GinkgoHelper()
+	aws.PutLaunchTemplate(awssim.LaunchTemplate{Name: name, Tags: tags{"karpenter.k8s.aws/ec2nodeclass": name, "eks:eks-cluster-name": clusterName}})
+	class := &karpenter.EC2NodeClass{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: aliased("al2023@latest")}
+	class.Spec.SubnetSelectorTerms[0].Tags = tags{"Name": "prod-private-a"}
+	Expect(cluster.Client.Create(ctx, class)).To(Succeed())
+	return class
+}
+
+var _ = Describe("The launch check", func() {
+	BeforeEach(func() { publish(al2023("v20260101")) })
+
+	DescribeTable("caches a denial until a recheck",
+		func(action string) {
+			aws.Inject(awssim.Fault{Kind: awssim.Denied, Action: action, Times: 1})
+			startManager(withLaunchCheck)
+			class := launchable("denied")
+			denied := have("ValidationSucceeded=False "+action+"AuthCheckFailed",
+				HavePrefix("Controller isn't authorized to call ec2:"+action+": "), Not(ContainSubstring(awssim.EncodedDenial)))
+			Eventually(statusOf(class)).Should(And(denied, have("Ready=False UnhealthyDependents")))
+			Eventually(eventsOf(class)).Should(ContainElement(HavePrefix("Warning " + action + "AuthCheckFailed: ")))
+			Expect(metrics()).To(ContainElement(oneVerdict))
+
+			class.Status.AMIs = karpenterAMIs("ami-0123abcd")
+			Expect(cluster.Client.Status().Update(ctx, class)).To(Succeed())
+			Eventually(reportOf(class)).Should(HaveField("Status.KarpenterAMIs", HaveLen(1)))
+			Expect(statusOf(class)()).To(denied)
+			Expect(aws.Calls(action)).To(Equal(1))
+
+			recheck(class, "the policy is fixed")
+			Eventually(statusOf(class)).Should(And(have(validated), beReady()))
+			Expect(reconcileErrors()).To(BeEmpty())
+		},
+		Entry("V8", "CreateFleet"),
+		Entry("V9", "RunInstances"),
+		Entry("V10", "CreateLaunchTemplate"),
+	)
+
+	It("V15 runs once more for any new annotation, and when the verdict is old, while Ready holds", func() {
+		startManager(withLaunchCheck)
+		class := launchable("annotated")
+		Eventually(statusOf(class)).Should(have(validated))
+		writes := statusWrites.Load()
+		for _, cause := range []func(){
+			func() { edit(class, func() { class.Annotations = tags{"testing": "validation"} }) },
+			func() { clock.Step(30 * time.Minute) },
+		} {
+			aws.ResetCalls()
+			cause()
+			Eventually(dryRuns).Should(HaveLen(3))
+			Consistently(aws.CallCounts, time.Second).Should(And(HaveKeyWithValue("CreateFleet", 1), HaveKeyWithValue("RunInstances", 1)))
+		}
+		Expect(statusWrites.Load()).To(Equal(writes))
+	})
+
+	It("V16 drops the verdict with its class", func() {
+		startManager(withLaunchCheck)
+		class := launchable("deleted")
+		edit(class, func() { class.Finalizers = []string{"karpenter.k8s.aws/termination"} })
+		Eventually(statusOf(class)).Should(And(have(validated), beReady()))
+		Expect(metrics()).To(ContainElement(oneVerdict))
+
+		Expect(cluster.Client.Delete(ctx, class)).To(Succeed())
+		edit(class, func() { class.Finalizers = nil })
+		Eventually(metrics).Should(And(ContainElement(noVerdict), Not(ContainElement(ContainSubstring(`name="deleted"`)))))
+	})
+
+	It("V17 makes no dry run when it is off", func() {
+		startManager()
+		Eventually(statusOf(launchable("off"))).Should(And(have("ValidationSucceeded=True DryRunDisabled"), beReady()))
+		Expect(dryRuns()).To(BeEmpty())
+	})
+
+	It("shows the lookups while its dry runs wait, and keeps the verdict across a restart", func() {
+		release := aws.Inject(awssim.Fault{Kind: awssim.Hang, Action: "CreateFleet"})
+		stop := startManager(withLaunchCheck)
+		class := launchable("slow")
+		Eventually(statusOf(class)).Should(And(have("ValidationSucceeded=Unknown LaunchCheckPending"), listAMIs(HaveLen(5))))
+		release()
+		Eventually(eventsOf(class)).Should(ConsistOf(HavePrefix("Normal Ready: ")))
+
+		stop()
+		aws.Inject(awssim.Fault{Kind: awssim.Hang, Action: "CreateFleet"})
+		startManager(withLaunchCheck)
+		recheck(class, "after the restart")
+		Eventually(statusOf(class)).Should(And(HaveField("RecheckDigest", Not(BeEmpty())), have(validated)))
+	})
+
+	DescribeTable("soon tries again after",
+		func(fault awssim.Fault, want string) {
+			fault.Action, fault.Times = "RunInstances", 1
+			aws.Inject(fault)
+			startManager(withLaunchCheck)
+			class := launchable("retried")
+			Eventually(statusOf(class)).Should(have(want))
+			clock.Step(30 * time.Second)
+			Eventually(statusOf(class)).Should(And(have(validated), have("Synced=True Synced")))
+		},
+		Entry("throttling", awssim.Fault{Kind: awssim.Throttle}, "ValidationSucceeded=Unknown Throttled"),
+		Entry("a profile that is too new", awssim.Fault{Kind: awssim.Denied, Code: "InvalidParameterValue", Message: "Invalid IAM Instance Profile name"},
+			"ValidationSucceeded=False InstanceProfileNotFound"),
+	)
+
+	DescribeTable("leaves the class ready, with a warning, when it proves nothing",
+		func(name string, fault awssim.Fault, reason, message string) {
+			aws.Inject(fault)
+			startManager(withLaunchCheck, func(opts *nodeclass.Options) { opts.ClusterName = name })
+			class := ec2NodeClass(aliased("al2023@latest"))
+			Eventually(statusOf(class)).Should(And(beReady(), have("ValidationSucceeded=True "+reason, ContainSubstring(message))))
+			Eventually(eventsOf(class)).Should(ContainElement(HavePrefix("Warning " + reason + ": ")))
+		},
+		Entry("CreateFleet is denied an invented template", clusterName, awssim.Fault{Kind: awssim.Denied, Action: "CreateFleet"},
+			"LaunchCheckInconclusive", "no launch template of this class was found"),
+		Entry("the cluster's tags could not be sent", "", awssim.Fault{Kind: awssim.Denied, Action: "RunInstances"},
+			"LaunchCheckInconclusive", "without --cluster-name"),
+		Entry("the endpoint ignores DryRun", clusterName, awssim.Fault{Kind: awssim.IgnoreDryRun, Action: "CreateLaunchTemplate"},
+			"DryRunIgnored", "may have created something"),
+	)
+})

@@ -1,0 +1,122 @@
+package nodeclass
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/nodegate/nodegate/apis/v1alpha1"
+	"github.com/nodegate/nodegate/internal/cloud"
+	"github.com/nodegate/nodegate/internal/condition"
+	classrules "github.com/nodegate/nodegate/internal/rules/nodeclass"
+)
+
+const maxListedResources = 100
+
+var (
+	lookupConditions = []string{
+		v1alpha1.ConditionAMIsReady, v1alpha1.ConditionSubnetsReady,
+		v1alpha1.ConditionSecurityGroupsReady, v1alpha1.ConditionInstanceProfileReady,
+	}
+	readyConditions = slices.Concat(lookupConditions, []string{v1alpha1.ConditionValidationSucceeded})
+)
+
+// Class is a Request, with what a whole status needs besides.
+type Class struct {
+	Request
+
+	// Object is the class as the user wrote it.
+	Object metav1.Object
+	// Generation is that of the object which holds the status.
+	Generation int64
+	// Last is the status to carry on from, and may be empty. It is not changed.
+	Last v1alpha1.NodeClassStatus
+	// Launch is asked once everything else has passed. Nil turns the launch check off.
+	Launch func(*Resolution) LaunchVerdict
+}
+
+// Status resolves a class into its whole status. Due is when that may next change
+// by itself, or zero for never. If the context has ended, both are meaningless.
+func (r *Resolver) Status(ctx context.Context, class Class) (status *v1alpha1.NodeClassStatus, due time.Time) {
+	status = class.Last.DeepCopy()
+	if value, asked := class.Object.GetAnnotations()[v1alpha1.AnnotationRecheck]; !asked {
+		status.RecheckDigest = ""
+	} else if digest := Digest(value); digest != status.RecheckDigest {
+		status.RecheckDigest, class.FreshAfter = digest, class.Now
+	}
+	status.ObservedGeneration, status.Lookups, status.Checks = class.Generation, nil, nil
+
+	d := &draft{class: &class, status: status, conditions: condition.Edit(&status.Conditions, class.Generation, class.Now)}
+	d.fill(r.resolveAll(ctx, &class.Request))
+	return status, d.due
+}
+
+// Unready returns the condition that is the root cause while Ready is not True.
+func Unready(status *v1alpha1.NodeClassStatus) (cause metav1.Condition, found bool) {
+	return condition.Cause(status.Conditions, readyConditions...)
+}
+
+// draft turns the last status into the next, in memory.
+type draft struct {
+	class      *Class
+	status     *v1alpha1.NodeClassStatus
+	conditions condition.Editor
+	failures   []error
+	due        time.Time
+}
+
+func (d *draft) fill(found *evidence) {
+	status := d.status
+	status.KubernetesVersion = ""
+	if kubernetes := d.class.KubernetesVersion(); kubernetes != nil {
+		status.KubernetesVersion = kubernetes.String()
+	}
+	d.setSelected(found.Resolution)
+	d.setNewerRelease(found)
+	d.setChecks(found)
+
+	findings := classrules.Rules.Check(&d.class.Input)
+	status.Audit = findings.Audit(d.class.Object)
+	d.validate(findings, found.Resolution)
+
+	d.conditions.SetReady(readyConditions...)
+	cause, _ := Unready(status)
+	status.Reason = cause.Reason
+	d.setDeprecation()
+	d.setSynced()
+}
+
+func (d *draft) setSelected(resolution *Resolution) {
+	status := d.status
+	if d.settle(v1alpha1.ConditionAMIsReady, resolution.AMIs.Outcome) {
+		status.AMIs = resolution.AMIs.Items
+	}
+	if d.settle(v1alpha1.ConditionSubnetsReady, resolution.Subnets.Outcome) {
+		status.Subnets, status.SubnetsOmitted = capped(resolution.Subnets.Items, func(s cloud.Subnet) v1alpha1.Subnet {
+			return v1alpha1.Subnet{ID: s.ID, Zone: s.Zone, ZoneID: s.ZoneID}
+		})
+	}
+	if d.settle(v1alpha1.ConditionSecurityGroupsReady, resolution.SecurityGroups.Outcome) {
+		status.SecurityGroups, status.SecurityGroupsOmitted = capped(resolution.SecurityGroups.Items, func(g cloud.SecurityGroup) v1alpha1.SecurityGroup {
+			return v1alpha1.SecurityGroup{ID: g.ID, Name: g.Name}
+		})
+	}
+	if d.settle(v1alpha1.ConditionInstanceProfileReady, resolution.Identity.Outcome) {
+		status.InstanceProfile = resolution.Identity.InstanceProfile
+	}
+	status.AMICount = int32(len(status.AMIs))
+}
+
+// wakeAt asks for another look no later than the given time. Zero asks for nothing.
+func (d *draft) wakeAt(at time.Time) {
+	d.due = earliest(d.due, at)
+}
+
+func capped[From, To any](items []From, convert func(From) To) (listed []To, omitted int32) {
+	for _, item := range items[:min(len(items), maxListedResources)] {
+		listed = append(listed, convert(item))
+	}
+	return listed, int32(len(items) - len(listed))
+}

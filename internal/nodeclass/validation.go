@@ -1,0 +1,84 @@
+package nodeclass
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/nodegate/nodegate/apis/v1alpha1"
+	"github.com/nodegate/nodegate/internal/condition"
+	"github.com/nodegate/nodegate/internal/rules"
+)
+
+const (
+	validation           = v1alpha1.ConditionValidationSucceeded
+	awaitingDependencies = "Awaiting AMI, Instance Profile, Security Group, and Subnet resolution"
+)
+
+// LaunchVerdict is what dry runs say of a class. Its Question is filled in here.
+type LaunchVerdict struct {
+	Outcome
+	// Pending says that there is no verdict yet.
+	Pending bool
+}
+
+// validate sets ValidationSucceeded. A fault that is certain comes before a lookup that is pending.
+func (d *draft) validate(findings rules.Result, resolution *Resolution) {
+	// What a selector finds is for AWS to say, and its own condition has that answer.
+	denials := slices.DeleteFunc(findings.Denials(), func(f rules.Finding) bool { return strings.HasPrefix(f.Rule, "selector.") })
+	tagDenials := slices.DeleteFunc(slices.Clone(denials), func(f rules.Finding) bool { return !strings.HasPrefix(f.Rule, "tags.") })
+	failed := slices.IndexFunc(d.status.Checks, func(c v1alpha1.Check) bool { return c.Result == v1alpha1.CheckFailed })
+	dependency, waiting := condition.Cause(d.status.Conditions, lookupConditions...)
+	switch {
+	case len(tagDenials) > 0:
+		d.conditions.Set(validation, metav1.ConditionFalse, v1alpha1.ReasonTagValidationFailed, summarize(tagDenials))
+	case len(denials) > 0 && dependency.Status != metav1.ConditionFalse:
+		d.conditions.Set(validation, metav1.ConditionFalse, v1alpha1.ReasonInvalidSpec, summarize(denials))
+	case waiting:
+		d.conditions.Set(validation, dependency.Status, v1alpha1.ReasonDependenciesNotReady, awaitingDependencies)
+	case failed >= 0:
+		d.conditions.Set(validation, metav1.ConditionFalse, d.status.Checks[failed].Reason, d.status.Checks[failed].Message)
+	case d.class.Launch == nil:
+		d.conditions.Set(validation, metav1.ConditionTrue, v1alpha1.ReasonDryRunDisabled, "")
+	default:
+		d.checkLaunch(resolution)
+	}
+}
+
+// checkLaunch lets the last verdict on the same spec stand until the next arrives,
+// so that a new AMI, an annotation or a restart does not make Ready flicker.
+func (d *draft) checkLaunch(resolution *Resolution) {
+	launched := *d.class.Spec
+	launched.UserData = nil
+	question := Digest(launched)
+
+	verdict := LaunchVerdict{Pending: true}
+	if resolution.complete() {
+		verdict = d.class.Launch(resolution)
+	}
+	switch last := d.class.Last.Lookup(validation); {
+	case !verdict.Pending:
+		verdict.Question = question
+		d.settle(validation, verdict.Outcome)
+	case last.Answered == question:
+		d.conditions.Keep(validation)
+		d.status.Lookups = append(d.status.Lookups, last)
+	default:
+		d.conditions.Set(validation, metav1.ConditionUnknown, v1alpha1.ReasonLaunchCheckPending, "The dry runs are waiting for their turn")
+	}
+}
+
+func (r *Resolution) complete() bool {
+	return r.AMIs.Ready && r.Subnets.Ready && r.SecurityGroups.Ready && r.Identity.Ready
+}
+
+func summarize(denials []rules.Finding) string {
+	first := denials[0]
+	summary := fmt.Sprintf("%s: %s (nodegate %s)", first.Path, first.Message(), first.Rule)
+	if len(denials) > 1 {
+		summary += fmt.Sprintf("; %d more in status.findings", len(denials)-1)
+	}
+	return summary
+}
