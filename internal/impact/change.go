@@ -25,9 +25,9 @@ type Change struct {
 	// Replaced counts the machines that are certain to go.
 	Replaced int `json:"replaced"`
 	// AtMost bounds the count where the effect is unknown.
-	AtMost int `json:"atMost,omitempty"`
+	AtMost int `json:"atMost,omitzero"`
 	// NodePools counts the pools of an EC2NodeClass that those machines are in.
-	NodePools int `json:"nodePools,omitempty"`
+	NodePools int `json:"nodePools,omitzero"`
 	// Because names the fields responsible. It never holds their values.
 	Because []string `json:"because"`
 	// Notes say what could not be known, and why.
