@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/nodegate/nodegate/internal/ami"
 	"github.com/nodegate/nodegate/internal/cloud"
 	"github.com/nodegate/nodegate/test/awssim"
 )
@@ -90,6 +91,19 @@ nodegate_aws_calls_total{action="DescribeImages",outcome="Throttled",service="ec
 		go client.Images(ctx, anyAge, selectors[1])
 		Eventually(sim.TotalCalls).Should(Equal(1))
 		expectOwnImages(client.Images(ctx, anyAge, selectors[0]))
+	})
+
+	It("frees a query from a batch-mate that hangs", func(ctx SpecContext) {
+		client = cloud.New(cloud.Options{Clock: clock, Timeout: time.Second})
+		selectors := putImages(2)
+		sim.Inject(awssim.Fault{Kind: awssim.Hang, Mentioning: "ami-1"})
+		Eventually(func() []cloud.Answer[[]ami.Image] {
+			clock.Step(cloud.DefaultRefresh)
+			return client.Images(ctx, anyAge, selectors...)
+		}).Should(HaveExactElements(
+			HaveField("Value", ConsistOf(HaveField("ID", "ami-0"))),
+			HaveField("Err", MatchError("ec2:DescribeImages failed: no answer came in time")),
+		))
 	})
 
 	It("says when nothing listens at the endpoint", func(ctx SpecContext) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
@@ -133,7 +132,7 @@ func (l *Launch) volumes() []types.BlockDeviceMapping {
 	for _, mapping := range l.Spec.BlockDeviceMappings {
 		if ebs := mapping.EBS; ebs != nil {
 			volumes = append(volumes, types.BlockDeviceMapping{DeviceName: mapping.DeviceName, Ebs: &types.EbsBlockDevice{
-				VolumeSize: gibibytes(ebs.VolumeSize), VolumeType: types.VolumeType(ptr.Deref(ebs.VolumeType, "")),
+				VolumeSize: volumeSize(ebs), VolumeType: types.VolumeType(ptr.Deref(ebs.VolumeType, "")),
 				Iops: narrow(ebs.IOPS), Throughput: narrow(ebs.Throughput),
 				Encrypted: ebs.Encrypted, KmsKeyId: ebs.KMSKeyID, SnapshotId: ebs.SnapshotID, DeleteOnTermination: ebs.DeleteOnTermination,
 			}})
@@ -150,12 +149,12 @@ func (l *Launch) volumes() []types.BlockDeviceMapping {
 	return volumes
 }
 
-func gibibytes(size *string) *int32 {
-	quantity, err := resource.ParseQuantity(ptr.Deref(size, ""))
-	if err != nil {
-		return nil
+// volumeSize is nil where the snapshot decides.
+func volumeSize(ebs *v1alpha1.BlockDevice) *int32 {
+	if size := ebs.SizeGiB(); size > 0 {
+		return &size
 	}
-	return narrow(new(int64(math.Ceil(quantity.AsApproximateFloat64() / (1 << 30)))))
+	return nil
 }
 
 // narrow fits a number to EC2's type. One that is too large stays too large.
