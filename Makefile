@@ -27,6 +27,10 @@ demo: .demo/pid ## Show nodegate on a local API server, until interrupted.
 test: ## Run the unit and envtest suites.
 	$(TEST_BED) go test -timeout 30m ./... && go -C test/upstream test -timeout 30m ./...
 
+.PHONY: test-moto
+test-moto: ## Run the manager against moto, an AWS stand-in written by others.
+	$(TEST_BED) go test -tags moto -count=1 -timeout 30m ./test/moto/...
+
 .PHONY: bench
 bench: build ## Time admission, check and the controllers. BENCH="-quick admission check" picks a size and suites.
 	go build -ldflags="-s -w" -o bin/ ./test/bench ./test/bench/noop

@@ -61,11 +61,6 @@ func (s *Server) PutSecurityGroup(groups ...SecurityGroup) {
 	})
 }
 
-// RemoveSecurityGroup deletes security groups.
-func (s *Server) RemoveSecurityGroup(ids ...string) {
-	s.update(func() { s.securityGroups.remove(ids) })
-}
-
 func (n Subnet) withDefaults() Subnet {
 	n.VPCID = cmp.Or(n.VPCID, VPCID)
 	n.Zone = cmp.Or(n.Zone, Region+"a")

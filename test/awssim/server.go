@@ -110,9 +110,12 @@ func (s *Server) URL() string { return s.url }
 // Env returns the KEY=value entries that point an SDK at the simulator and
 // away from the user's own credentials, profiles and instance metadata. Append
 // them to an inherited environment: the last entry of a name wins.
-func (s *Server) Env() []string {
+func (s *Server) Env() []string { return EnvFor(s.url) }
+
+// EnvFor is Env for another stand-in's endpoint.
+func EnvFor(url string) []string {
 	env := []string{
-		"AWS_ENDPOINT_URL=" + s.url,
+		"AWS_ENDPOINT_URL=" + url,
 		"AWS_IGNORE_CONFIGURED_ENDPOINT_URLS=false",
 		"AWS_REGION=" + Region,
 		"AWS_ACCESS_KEY_ID=" + AccessKeyID,
@@ -134,7 +137,7 @@ func (s *Server) Env() []string {
 	// An inherited endpoint for one service would outrank the general one.
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "AWS_ENDPOINT_URL_") {
-			env = append(env, name+"="+s.url)
+			env = append(env, name+"="+url)
 		}
 	}
 	return env
