@@ -20,6 +20,7 @@ const accountGuide = `The simulated account, in us-west-2, holds:
   aliases           al2023@v20250915, bottlerocket@v1.49.0, and @latest of each family
   own images        platform-node-v1 (deprecated), -v2 (in two weeks) and -v3, tagged team: platform
   ssmParameter      /platform/node-image
+  kmsKeyID          alias/aws/ebs, alias/platform-nodes
 `
 
 // seedAccount dates what deprecates from today, so that the demo does not age.
@@ -33,6 +34,11 @@ func seedAccount(aws *awssim.Server, kubernetes *version.Version) error {
 	group := account.SecurityGroups[0]
 	maps.Copy(group.Tags, map[string]string{"kubernetes.io/cluster/" + clusterName: "owned", "aws:eks:cluster-name": clusterName})
 	aws.PutSecurityGroup(group)
+
+	aws.PutKey(
+		awssim.Key{ID: "0a1b2c3d-0000-4000-8000-000000000001", Aliases: []string{"alias/aws/ebs"}},
+		awssim.Key{ID: "0a1b2c3d-0000-4000-8000-000000000002", Aliases: []string{"alias/platform-nodes"}},
+	)
 
 	today := time.Now().UTC().Truncate(24 * time.Hour)
 	seedOwnImages(aws, today)

@@ -14,6 +14,8 @@ import (
 	"github.com/nodegate/nodegate/test/controlplane"
 )
 
+var binary = controlplane.Path("bin", "nodegate")
+
 func main() {
 	ctx, stop := controlplane.Interruptible()
 	err := run(ctx)
@@ -73,8 +75,8 @@ func perform(ctx context.Context, s *stage, folder *folder) (err error) {
 	}
 	defer func() { err = errors.Join(err, log.Close()) }()
 	manager, err := s.cp.StartManager(ctx, controlplane.ManagerOptions{
-		Binary: controlplane.Path("bin", "nodegate"),
-		Args:   []string{"--cluster-name=" + clusterName},
+		Binary: binary,
+		Args:   []string{"--cluster-name=" + clusterName, "--launch-check"},
 		AWSEnv: s.aws.Env(),
 		Log:    log,
 	})
@@ -103,7 +105,7 @@ func handOver(s *stage, folder *folder) error {
 	for _, entry := range append(s.aws.Env(), "KUBECONFIG="+folder.path(kubeconfigFile)) {
 		fmt.Fprintln(&env, "export", shellWord(entry))
 	}
-	tools := controlplane.Path("bin") + string(filepath.ListSeparator) + filepath.Dir(s.cp.Kubectl().Path)
+	tools := filepath.Dir(binary) + string(filepath.ListSeparator) + filepath.Dir(s.cp.Kubectl().Path)
 	fmt.Fprintf(&env, "export PATH=%s:\"$PATH\"\n", shellWord(tools))
 
 	if err := errors.Join(folder.write(kubeconfigFile, string(s.cp.Env.KubeConfig)), folder.write(envFile, env.String())); err != nil {

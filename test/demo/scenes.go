@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"github.com/nodegate/nodegate/test/awssim"
 	"github.com/nodegate/nodegate/test/controlplane"
 )
 
@@ -72,8 +73,21 @@ var scenes = []scene{
 		steps: []step{
 			launchNodes("general", "web", 9),
 			launchNodes("general", "batch", 3),
-			kubectl("patch", "ec2nodeclass/general", "--dry-run=server", "--type=merge", "-p", `{"spec":{"tags":{"team":"payments"}}}`).
+			kubectl("apply", "--dry-run=server", "-f", manifests+"retagged.yaml").
 				showing("Warning: this change replaces 12 nodes in 2 NodePools, because spec.tags changed").eventually(),
+			nodegate("plan", "-f", manifests+"retagged.yaml").showing("general rollout 12", "spec.tags"),
+		},
+	},
+	{
+		title: "A failed launch check",
+		story: "Everything that this class selects exists, but IAM forbids launching with its instance profile. A dry run at EC2 finds out before a node is needed.",
+		steps: []step{
+			forbidProfile("restricted-nodes"),
+			apply(manifests + "launch-denied.yaml").showing("restricted created"),
+			waitFor("create", "nodeclassreport/restricted"),
+			waitFor("condition=Ready=False", "nodeclassreport/restricted"),
+			conditionMessage("ValidationSucceeded", "nodeclassreport/restricted").showing("RunInstances"),
+			kubectl("get", "nodeclassreports").showing("general True", "restricted False", "RunInstancesAuthCheckFailed"),
 		},
 	},
 }
@@ -85,6 +99,14 @@ func launchNodes(class, pool string, count int) backstage {
 				return err
 			}
 		}
+		return nil
+	}
+}
+
+func forbidProfile(name string) backstage {
+	return func(_ context.Context, s *stage) error {
+		s.aws.PutInstanceProfile(awssim.InstanceProfile{Name: name, Role: "KarpenterNodeRole-" + clusterName})
+		s.aws.Inject(awssim.Fault{Kind: awssim.Denied, Action: "RunInstances", Mentioning: name})
 		return nil
 	}
 }

@@ -67,6 +67,17 @@ func kubectl(args ...string) command {
 	}
 }
 
+func nodegate(args ...string) command {
+	return command{
+		prepare: func(s *stage) *exec.Cmd {
+			cmd := exec.Command(binary, args...)
+			cmd.Env = append(controlplane.EnvWithAWS(s.aws.Env()), "KUBECONFIG="+s.cp.Kubeconfig)
+			return cmd
+		},
+		words: append([]string{"nodegate"}, args...),
+	}
+}
+
 // showing requires each text in the output. Any run of spaces counts as one.
 func (c command) showing(texts ...string) command {
 	c.shows = texts
