@@ -26,13 +26,18 @@ func BenchmarkRules(b *testing.B) {
 		given
 	}{
 		{"clean", typical},
+		{"kubelet", kubelet(`maxPods: 110, kubeReserved: {cpu: 100m, memory: 1Gi}, evictionHard: {memory.available: 5%}`)},
+		{"script", userData("#!/bin/bash\n" + script(14000))},
+		{"mime", userData(archive(shellPart+script(13000), configPart+nodeConfig+"spec: {kubelet: {config: {maxPods: 110}}}"))},
+		{"toml", settings("node-labels = {" + numbered("label-%d = 'some value'", 400) + "}")},
 		{"denied", alias("al2@latest", `tags: {"aws:team": a}`)},
 	} {
 		in := bench.input()
 		b.Run(bench.name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				nodeclass.Rules.Check(in)
+				// A fresh copy has not parsed the user data yet.
+				nodeclass.Rules.Check(new(*in))
 			}
 		})
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 )
 
-// Input is a node class and what is known of its surroundings.
+// Input is a node class and what is known of its surroundings. Check it from one goroutine at a time.
 type Input struct {
 	Spec *v1alpha1.NodeClassSpec
 	// SpecVersion is a LaunchClass's kubernetesVersion as typed. It overrides ClusterVersion.
@@ -22,6 +22,8 @@ type Input struct {
 	Admitted bool
 	// ProfileExists says that Karpenter has already made the instance profile for this role.
 	ProfileExists bool
+
+	read readUserData
 }
 
 // KubernetesVersion is the major.minor that the nodes will run, or nil when unknown.

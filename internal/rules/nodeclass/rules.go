@@ -6,6 +6,8 @@ import "github.com/nodegate/nodegate/internal/rules"
 var Rules = rules.Set[Input]{
 	specMissing,
 	specKubernetesVersion,
+	specUnknownValue,
+	specOutOfRange,
 
 	tagsEmptyKey,
 	tagsRestrictedKey,
@@ -22,6 +24,8 @@ var Rules = rules.Set[Input]{
 	selectorEmptyTag,
 	selectorConflict,
 	selectorIDMalformed,
+	selectorIDAsName,
+	selectorReservation,
 	selectorUnrendered,
 
 	amiAliasMalformed,
@@ -36,6 +40,56 @@ var Rules = rules.Set[Input]{
 	amiFloating,
 	amiNameWithoutOwner,
 	amiNameOtherFamily,
+
+	identityAmbiguous,
+	identityProfileMalformed,
+	identityRoleMalformed,
+	identityRolePath,
+
+	userDataTooLarge,
+	userDataMissing,
+	userDataMIMEMalformed,
+	userDataNodeConfig,
+	userDataTOMLMalformed,
+	userDataSettingType,
+	userDataIgnored,
+	userDataWrongFormat,
+
+	volumeTooMany,
+	volumeIncomplete,
+	volumeDeviceName,
+	volumeDuplicate,
+	volumeTypeUnknown,
+	volumeSizeMalformed,
+	volumeSizeRange,
+	volumeIOPS,
+	volumeThroughput,
+	volumeSnapshot,
+	volumeKMSUnencrypted,
+	volumeKMSMalformed,
+	volumeBootType,
+	volumeBootSmall,
+	volumeWrongDisk,
+
+	kubeletUnknownField,
+	kubeletWrongType,
+	kubeletOwnedField,
+	kubeletUnsupported,
+	kubeletReserved,
+	kubeletExpression,
+	kubeletEviction,
+	kubeletGracePeriod,
+	kubeletOutOfRange,
+	kubeletImageGC,
+
+	metadataEndpointDisabled,
+	metadataTokensOptional,
+
+	networkInterfaceMalformed,
+	networkInterfaceLayout,
+	networkPublicIP,
+	networkTrackingEmpty,
+	networkPlacementGroup,
 }
 
 type (

@@ -3,7 +3,6 @@ package nodeclass
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -21,7 +20,7 @@ var selectorMissing = rule{
 	Doc:      "A required list of selector terms is missing or empty, so nothing is selected.",
 	Check: func(in *Input) (found []finding) {
 		for _, s := range selectors {
-			if s.count(in.Spec) == 0 && !in.blank() {
+			if s.count(in.Spec) == 0 && !s.optional && !in.blank() {
 				found = append(found, finding{
 					Path:    s.path(),
 					Problem: fmt.Sprintf("No %s is selected, so no node can be launched", s.noun),
@@ -91,21 +90,23 @@ var selectorEmptyTerm = rule{
 var selectorUnfiltered = rule{
 	ID:       "selector.unfiltered",
 	Severity: rules.Deny,
-	Doc: "A term's fields are all empty, as in `tags: {}`, so it matches everything. For images without an owner that is denied: " +
+	Doc: "A term's fields are all empty, as in `tags: {}`, so it matches everything, or for capacity reservations nothing. For images without an owner that is denied: " +
 		"the newest public image of any publisher would boot with the nodes' credentials. Otherwise it warns.",
 	Check: eachTerm(func(_ *Input, t term) []finding {
-		// An empty alias or id is reported as malformed.
-		if !t.present.has(t.filters) || t.filled.has(t.filters) || t.present.has(fieldAlias|fieldID) {
+		// An empty alias, id or instanceMatchCriteria is reported as malformed.
+		if !t.present.has(t.filters) || t.filled.has(t.filters) || t.present.has(fieldAlias|fieldID|fieldMatchCriteria) {
 			return nil
 		}
 		empty := (t.present & t.filters).names()[0]
 		f := finding{Path: t.path().Child(empty), Fix: "Fill it in, or remove the term", Subject: t.field}
+		matches := t.unfiltered
 		if t.filled.has(fieldOwner) {
-			f.Severity = rules.Warn
-			f.Problem = fmt.Sprintf("This is empty, so the term matches every %s of its owner", t.noun)
-		} else {
-			f.Problem = "This is empty, so the term matches every public image, and the newest of any publisher would be launched"
+			matches = "every image of its owner"
 		}
+		if t.filled.has(fieldOwner) || t.selector != amiSelector {
+			f.Severity = rules.Warn
+		}
+		f.Problem = "This is empty, so the term matches " + matches
 		return []finding{f}
 	}, selectors...),
 }
@@ -136,83 +137,39 @@ var selectorEmptyTag = rule{
 var selectorConflict = rule{
 	ID:       "selector.conflict",
 	Severity: rules.Deny,
-	Doc: "A term mixes fields that do not combine: Karpenter reads the first of `alias`, `id` and `ssmParameter`, and ignores the rest. " +
+	Doc: "A term mixes fields that do not combine: Karpenter reads the first of `alias`, `id`, `ssmParameter` and a security group's `name`, " +
+		"and ignores the rest. " +
 		"A mix that Karpenter's CRD refuses is denied, and one that it lets through warns.",
 	Check: eachTerm(func(in *Input, t term) []finding {
-		winner := t.winner()
+		// The CRD also refuses a mix in which the exclusive field is empty.
+		winner := cmp.Or(t.winner(), (t.present & t.exclusive).first())
 		if winner == 0 || t.present == winner {
 			return nil
 		}
 		severity, ignored := rules.Warn, t.filled&^winner
 		if t.refused(in.Spec, t) {
 			severity, ignored = rules.Deny, t.present&^winner
+		} else if !t.filled.has(winner) {
+			return nil
 		}
 		if ignored == 0 {
 			return nil
 		}
 		kept, dropped := winner.names()[0], ignored.names()
+		outcome := fmt.Sprintf("only %s would be read", kept)
+		switch {
+		case !t.filled.has(winner):
+			outcome = "Karpenter refuses that even with " + kept + " empty"
+		case t.selector == reservationSelector:
+			outcome = "they would not narrow each other"
+		}
 		return []finding{{
 			Severity: severity,
 			Path:     t.path(),
-			Problem:  fmt.Sprintf("The term mixes %s with %s, and only %s would be read", kept, series(dropped, "and"), kept),
+			Problem:  fmt.Sprintf("The term mixes %s with %s, and %s", kept, series(dropped, "and"), outcome),
 			Fix:      fmt.Sprintf("Remove either %s or the rest", kept),
 			Subject:  subject(t.field, cmp.Or(t.alias, t.id, t.name)),
 			Excess:   len(dropped),
 		}}
-	}, selectors...),
-}
-
-var selectorIDMalformed = rule{
-	ID:       "selector.id-malformed",
-	Severity: rules.Deny,
-	Doc:      "A term's `id` is not its prefix and 8 or 17 hexadecimal digits, so it matches nothing.",
-	Check: eachTerm(func(_ *Input, t term) []finding {
-		if !t.present.has(fieldID) || isResourceID(t.id, t.idPrefix) {
-			return nil
-		}
-		return []finding{malformedID(t.path().Child("id"), t.id, t.noun, t.idPrefix)}
-	}, selectors...),
-}
-
-func malformedID(path *field.Path, id, noun, prefix string) finding {
-	fix := fmt.Sprintf("Write %s and 8 or 17 of the digits 0-9 and a-f", prefix)
-	if strings.Count(id, prefix) > 1 {
-		fix = "Give one id at a time"
-	}
-	return finding{
-		Path:    path,
-		Problem: fmt.Sprintf("%s is not the id of any %s", rules.Quote(id), noun),
-		Fix:     fixFor(id, fix),
-		Subject: subject(prefix, id),
-	}
-}
-
-var selectorUnrendered = rule{
-	ID:       "selector.unrendered",
-	Severity: rules.Warn,
-	Doc:      "A term's name or tag still holds a template variable such as `${CLUSTER_NAME}`. That is legal, but almost surely matches nothing.",
-	Check: eachTerm(func(_ *Input, t term) (found []finding) {
-		report := func(path *field.Path, text string) {
-			found = append(found, finding{
-				Path:    path,
-				Problem: fmt.Sprintf("%s holds a template variable, so it is unlikely to match any %s", rules.Quote(text), t.noun),
-				Fix:     fixUnrendered,
-				Subject: subject(t.field, text),
-			})
-		}
-		if t.uses(fieldName) && isUnrendered(t.name) {
-			report(t.path().Child("name"), t.name)
-		}
-		if !t.uses(fieldTags) {
-			return found
-		}
-		for key, value := range t.tags {
-			if isUnrendered(key) {
-				report(rules.Key(t.path().Child("tags"), key), key)
-			} else if isUnrendered(value) {
-				report(rules.Key(t.path().Child("tags"), key), value)
-			}
-		}
-		return found
 	}, selectors...),
 }

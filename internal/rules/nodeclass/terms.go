@@ -17,10 +17,12 @@ const (
 	fieldSSMParameter
 	fieldName
 	fieldTags
+	fieldMatchCriteria
 	fieldOwner
+	fieldOwnerID
 )
 
-var termFieldNames = []string{"alias", "id", "ssmParameter", "name", "tags", "owner"}
+var termFieldNames = []string{"alias", "id", "ssmParameter", "name", "tags", "instanceMatchCriteria", "owner", "ownerID"}
 
 func (s termFields) has(fields termFields) bool { return s&fields != 0 }
 
@@ -44,6 +46,10 @@ type selector struct {
 	idPrefix string
 	// example is a term to suggest.
 	example string
+	// optional says that a class needs no such term.
+	optional bool
+	// unfiltered is what a term with only empty fields matches.
+	unfiltered string
 	// filters are the fields of which a term needs one.
 	filters termFields
 	// exclusive are the fields that make Karpenter ignore the rest of a term.
@@ -62,30 +68,8 @@ type term struct {
 	// present are the fields written, as the CRD sees them; filled are those that are not empty, as Karpenter does.
 	present, filled termFields
 
-	alias, id, ssmParameter, name, owner string
-	tags                                 map[string]string
-}
-
-var selectors = []*selector{amiSelector}
-
-var amiSelector = &selector{
-	field: "amiSelectorTerms", noun: "image", idPrefix: "ami-", example: "alias: al2023@v20250915",
-	filters:   fieldAlias | fieldID | fieldSSMParameter | fieldName | fieldTags,
-	exclusive: fieldAlias | fieldID | fieldSSMParameter,
-	refused: func(_ *v1alpha1.NodeClassSpec, t term) bool {
-		return t.mixes(fieldAlias, ^fieldSSMParameter) || t.mixes(fieldID, ^fieldSSMParameter)
-	},
-	count: func(spec *v1alpha1.NodeClassSpec) int { return len(spec.AMISelectorTerms) },
-	read: func(spec *v1alpha1.NodeClassSpec, index int) (t term) {
-		from := &spec.AMISelectorTerms[index]
-		t.alias = t.note(fieldAlias, from.Alias)
-		t.id = t.note(fieldID, from.ID)
-		t.ssmParameter = t.note(fieldSSMParameter, from.SSMParameter)
-		t.name = t.note(fieldName, from.Name)
-		t.owner = t.note(fieldOwner, from.Owner)
-		t.noteTags(from.Tags)
-		return t
-	},
+	alias, id, ssmParameter, name, owner, ownerID, matchCriteria string
+	tags                                                         map[string]string
 }
 
 func (s *selector) path() *field.Path { return specPath.Child(s.field) }
@@ -141,4 +125,19 @@ func (t *term) uses(name termFields) bool {
 // mixes reports whether the field has a value and one of the others stands beside it.
 func (t *term) mixes(name, others termFields) bool {
 	return t.filled.has(name) && t.present.has(others&^name)
+}
+
+// allMix reports whether every term of the list has the field and one of the others.
+// Outside images, that is the only case in which the CRD notices a mix.
+func (s *selector) allMix(spec *v1alpha1.NodeClassSpec, name, others termFields) bool {
+	// A longer list is denied for its length, and asking for each of its terms would be quadratic.
+	if s.count(spec) > maxTerms {
+		return false
+	}
+	for index := range s.count(spec) {
+		if present := s.read(spec, index).present; !present.has(name) || !present.has(others&^name) {
+			return false
+		}
+	}
+	return true
 }

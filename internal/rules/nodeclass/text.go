@@ -14,6 +14,7 @@ const (
 var (
 	digits        = newAlphabet(digitChars)
 	hexDigits     = newAlphabet(digitChars + "abcdef")
+	idAlphabet    = newAlphabet(digitChars + lowerChars)
 	alphanumerics = newAlphabet(alphanumericChars)
 )
 
@@ -39,6 +40,12 @@ func (a *alphabet) spells(text string) bool {
 func isResourceID(text, prefix string) bool {
 	number, ok := strings.CutPrefix(text, prefix)
 	return ok && (len(number) == 8 || len(number) == 17) && hexDigits.spells(number)
+}
+
+// resemblesID is all that Karpenter's CRD asks of an id.
+func resemblesID(text, prefix string) bool {
+	number, ok := strings.CutPrefix(text, prefix)
+	return ok && idAlphabet.spells(number)
 }
 
 func isAccountID(text string) bool {
