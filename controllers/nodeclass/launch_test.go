@@ -113,20 +113,25 @@ var _ = Describe("The launch check", func() {
 		Eventually(statusOf(class)).Should(And(HaveField("RecheckDigest", Not(BeEmpty())), have(validated)))
 	})
 
-	DescribeTable("soon tries again after",
-		func(fault awssim.Fault, want string) {
-			fault.Action, fault.Times = "RunInstances", 1
-			aws.Inject(fault)
-			startManager(withLaunchCheck)
-			class := launchable("retried")
-			Eventually(statusOf(class)).Should(have(want))
-			clock.Step(30 * time.Second)
-			Eventually(statusOf(class)).Should(And(have(validated), have("Synced=True Synced")))
-		},
-		Entry("throttling", awssim.Fault{Kind: awssim.Throttle}, "ValidationSucceeded=Unknown Throttled"),
-		Entry("a profile that is too new", awssim.Fault{Kind: awssim.Denied, Code: "InvalidParameterValue", Message: "Invalid IAM Instance Profile name"},
-			"ValidationSucceeded=False InstanceProfileNotFound"),
-	)
+	It("has no verdict when throttled, and soon tries again", func() {
+		aws.Inject(awssim.Fault{Kind: awssim.Throttle, Action: "RunInstances", Times: 1})
+		startManager(withLaunchCheck)
+		class := launchable("throttled")
+		Eventually(statusOf(class)).Should(And(have("ValidationSucceeded=Unknown Throttled"), have("Synced=False Throttled")))
+		clock.Step(30 * time.Second)
+		Eventually(statusOf(class)).Should(And(have(validated), have("Synced=True Synced")))
+	})
+
+	It("finds a missing profile that IAM would not show, and soon tries again", func() {
+		aws.Inject(awssim.Fault{Kind: awssim.Denied, Action: "GetInstanceProfile"})
+		aws.RemoveInstanceProfile(account.InstanceProfile.Name)
+		startManager(withLaunchCheck)
+		class := launchable("early")
+		Eventually(statusOf(class)).Should(have("ValidationSucceeded=False InstanceProfileNotFound"))
+		aws.PutInstanceProfile(account.InstanceProfile)
+		clock.Step(30 * time.Second)
+		Eventually(statusOf(class)).Should(have(validated))
+	})
 
 	DescribeTable("leaves the class ready, with a warning, when it proves nothing",
 		func(name string, fault awssim.Fault, reason, message string) {

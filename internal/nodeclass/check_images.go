@@ -30,12 +30,17 @@ func gradeImages(choices []ami.Choice, reason, fix string, problem func(ami.Imag
 }
 
 func checkVolumeSize(found *evidence) judgement {
-	volumes := volumeSizes(found.request.Spec)
+	spec := found.request.Spec
+	volumes := volumeSizes(spec)
 	j, lacks := lacking(found.AMIs.Outcome)
 	if !lacks {
 		j = gradeImages(found.AMIs.Choices, v1alpha1.ReasonVolumeTooSmall,
 			"EC2 refuses a volume smaller than its snapshot; raise volumeSize in spec.blockDeviceMappings",
 			func(image ami.Image) string { return tooSmall(volumes, image) })
+	}
+	// Karpenter's defaults follow its aliases, and its version may have larger ones than nodegate knows.
+	if _, aliased := ami.AliasOf(spec); aliased && len(spec.BlockDeviceMappings) == 0 {
+		j = j.doubted()
 	}
 	return j.about(found.AMIs.Question, volumes)
 }
@@ -84,8 +89,8 @@ func checkAMIFamily(found *evidence) judgement {
 			return "is built for " + string(name.Family)
 		})
 	// Windows releases bootstrap alike, so such nodes join, under the wrong build label.
-	if allWindows && j.result == v1alpha1.CheckFailed {
-		j.result = v1alpha1.CheckWarning
+	if allWindows {
+		j = j.doubted()
 	}
 	return j.about(found.AMIs.Question, family)
 }

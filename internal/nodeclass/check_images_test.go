@@ -34,6 +34,13 @@ var _ = Describe("Checks of images", func() {
 		Expect(w.status()).To(pass("VolumeSize"))
 	})
 
+	It("only warns when an alias outgrows the default volume", func() {
+		w.PutImage(awssim.Image{ID: "ami-0123abcd", Name: "large", Snapshots: []awssim.Snapshot{{DeviceName: "/dev/xvda", SizeGiB: 8}}})
+		w.PutParameter(awssim.Parameter{Name: "/aws/service/bottlerocket/aws-k8s-1.34/x86_64/latest/image_id", Value: "ami-0123abcd"})
+		w.class.AMISelectorTerms[0].Alias = new("bottlerocket@latest")
+		Expect(w.status()).To(warn("VolumeSize", "VolumeTooSmall", "which has 4 GiB"))
+	})
+
 	It("only warns when just the GPU images do not fit", func() {
 		w.publish("bottlerocket", "1.34", "v1.50.0")
 		w.class.AMISelectorTerms[0].Alias = new("bottlerocket@latest")

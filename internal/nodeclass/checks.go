@@ -65,6 +65,14 @@ func (j judgement) about(inputs ...any) judgement {
 	return j
 }
 
+// doubted makes a failure a warning.
+func (j judgement) doubted() judgement {
+	if j.result == v1alpha1.CheckFailed {
+		j.result = v1alpha1.CheckWarning
+	}
+	return j
+}
+
 func notChecked(why string) judgement {
 	return judgement{result: v1alpha1.CheckNotChecked, message: "Not checked: " + why}
 }
