@@ -73,11 +73,8 @@ func sameMapping(a, b v1alpha1.BlockDeviceMapping) bool {
 
 // withCanonicalSize makes 1024Gi and 1Ti one size, as they are to the hash.
 func withCanonicalSize(mapping v1alpha1.BlockDeviceMapping) v1alpha1.BlockDeviceMapping {
-	const longestSize = 16 // Parsing a huge exponent is slow.
-	if mapping.EBS == nil || mapping.EBS.VolumeSize == nil || len(*mapping.EBS.VolumeSize) > longestSize {
-		return mapping
-	}
-	if size, err := resource.ParseQuantity(*mapping.EBS.VolumeSize); err == nil {
+	if mapping.EBS != nil && mapping.EBS.SizeGiB() > 0 {
+		size := resource.MustParse(*mapping.EBS.VolumeSize) // SizeGiB has just read it.
 		mapping.EBS = new(*mapping.EBS)
 		mapping.EBS.VolumeSize = new(size.String())
 	}

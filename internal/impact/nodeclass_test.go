@@ -53,6 +53,7 @@ var _ = Describe("an edit of an EC2NodeClass", func() {
 		Entry("of a tag and user data, without their values", "tags: {a: b}", "tags: {a: c}, userData: secret", replaces("spec.tags, spec.userData")),
 		Entry("of an empty map written out", "", "tags: {}", replaces("spec.tags")),
 		Entry("of false written out", "", "detailedMonitoring: false", replaces("spec.detailedMonitoring")),
+		Entry("of a size that would take minutes to parse", "blockDeviceMappings: [{}]", `blockDeviceMappings: [{ebs: {volumeSize: "1e-999999999"}}]`, replaces("spec.blockDeviceMappings")),
 		Entry("of an alias of another family", "amiSelectorTerms: [{alias: al2@latest}]", "amiSelectorTerms: [{alias: al2023@latest}]", replaces("spec.amiFamily")),
 		Entry("of another release", "amiSelectorTerms: [{alias: al2@v1}]", "amiSelectorTerms: [{alias: al2@v2}]", mayReplace(all, "spec.amiSelectorTerms")),
 		Entry("of an added group", "securityGroupSelectorTerms: [{name: a}]", "securityGroupSelectorTerms: [{name: a}, {name: b}]", mayReplace(all, "spec.securityGroupSelectorTerms")),
