@@ -98,16 +98,22 @@ var kubeletWrongType = rule{
 	ID:       "kubelet.wrong-type",
 	Severity: rules.Deny,
 	Doc:      "A field's value is not of the type that the kubelet's configuration gives it. Reserved amounts and thresholds are strings, so `cpu: 1` needs quotes.",
-	Check: eachKubeletField(func(_ *Input, name string, raw []byte) []finding {
+	Check: eachKubeletField(func(in *Input, name string, raw []byte) []finding {
 		fieldType, known := kubeletTypes[name]
 		if isExpression := name == maxPodsField && raw[0] == '"'; !known || isExpression || name == ownedKubeletField {
 			return nil
 		}
-		if _, ok := decodeKubeletField(name, raw); ok {
+		if _, ok := decodeKubeletField(name, raw); ok && (name != dnsField || !hasNullDNS(in)) {
 			return nil
 		}
 		return []finding{{Path: kubeletFieldPath(name), Problem: "The kubelet cannot read this value", Fix: "Give " + describeType(fieldType), Subject: name}}
 	}),
+}
+
+// The decoder takes null for an empty string, but the CRD refuses it.
+func hasNullDNS(in *Input) bool {
+	servers, _ := kubeletValue[[]*string](in, dnsField)
+	return slices.Contains(servers, nil)
 }
 
 func describeType(t reflect.Type) string {
@@ -149,7 +155,7 @@ var kubeletOwnedField = rule{
 
 // mappedKubeletFields are those that Karpenter can render for any family.
 var mappedKubeletFields = []string{
-	"clusterDNS", maxPodsField, "podsPerCore", "systemReserved", "kubeReserved", "evictionHard", softField, graceField,
+	dnsField, maxPodsField, "podsPerCore", "systemReserved", "kubeReserved", "evictionHard", softField, graceField,
 	"evictionMaxPodGracePeriod", gcHighField, gcLowField, "cpuCFSQuota",
 }
 
@@ -168,7 +174,7 @@ var kubeletUnsupported = rule{
 		}
 		what, fix := "this field", "Remove it, or set it in userData"
 		switch {
-		case name == "clusterDNS":
+		case name == dnsField:
 			if servers, _ := kubeletValue[[]string](in, name); len(servers) < 2 {
 				return nil
 			}

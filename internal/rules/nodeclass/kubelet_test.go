@@ -31,6 +31,7 @@ func unreadable(field, value, want string) TableEntry {
 var _ = describeRule("kubelet.wrong-type",
 	unreadable("kubeReserved", "{cpu: 1}", "a map of strings, with any number in quotes"),
 	unreadable("clusterDNS", "10.0.0.10", "a list of strings"),
+	unreadable("clusterDNS", "[null]", "a list of strings"),
 	unreadable("cpuCFSQuota", `"false"`, "true or false, without quotes"),
 	unreadable("maxPods", "3000000000", "a whole number of 32 bits, without quotes"),
 	unreadable("shutdownGracePeriod", "30", `a duration such as "90s"`),

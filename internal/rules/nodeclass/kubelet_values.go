@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	dnsField     = "clusterDNS"
 	maxPodsField = "maxPods"
 	softField    = "evictionSoft"
 	graceField   = "evictionSoftGracePeriod"
