@@ -17,6 +17,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&LaunchClass{}, &LaunchClassList{},
 		&NodeClassReport{}, &NodeClassReportList{},
+		&BlueprintReport{}, &BlueprintReportList{},
+		&TopologyReport{}, &TopologyReportList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

@@ -1,3 +1,5 @@
 resources:
   - bases/nodegate.io_launchclasses.yaml
   - bases/nodegate.io_nodeclassreports.yaml
+  - bases/nodegate.io_blueprintreports.yaml
+  - bases/nodegate.io_topologyreports.yaml

@@ -25,10 +25,24 @@ rules:
   verbs:
   - create
 - apiGroups:
+  - bootstrap.cluster.x-k8s.io
+  - controlplane.cluster.x-k8s.io
+  - infrastructure.cluster.x-k8s.io
+  resources:
+  - '*'
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - cluster.x-k8s.io
   resources:
   - clusterclasses
   - clusters
+  - machinedeployments
+  - machinepools
+  - machines
+  - machinesets
   verbs:
   - get
   - list

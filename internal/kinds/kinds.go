@@ -40,6 +40,12 @@ type Cache struct {
 	crdsSynced func() bool
 	crds       map[schema.GroupKind]*apiextensionsv1.CustomResourceDefinition
 	wanted     map[key]*kind
+	indexes    sync.Map
+}
+
+type index struct {
+	key
+	field string
 }
 
 var _ client.Reader = (*Cache)(nil)
@@ -91,8 +97,15 @@ func (c *Cache) Want(object client.Object) error {
 	return c.OnInformer(object, func(context.Context, cache.Informer) error { return nil })
 }
 
-// Index caches the kind with a field index for List.
+// Index caches the kind with a field index for List. A field that is already indexed stays as it is.
 func (c *Cache) Index(object client.Object, field string, extract client.IndexerFunc) error {
+	k, err := c.keyOf(object)
+	if err != nil {
+		return err
+	}
+	if _, known := c.indexes.LoadOrStore(index{k, field}, true); known {
+		return nil
+	}
 	return c.OnInformer(object, func(ctx context.Context, _ cache.Informer) error {
 		return c.cache.IndexField(ctx, object, field, extract)
 	})
