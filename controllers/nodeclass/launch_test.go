@@ -24,12 +24,11 @@ func dryRuns() []awssim.Request {
 	return aws.Requests("CreateLaunchTemplate", "CreateFleet", "RunInstances")
 }
 
-// launchable creates a class with one subnet, for which Karpenter has made a launch template.
+// launchable creates a class for which Karpenter has made a launch template.
 func launchable(name string) *karpenter.EC2NodeClass {
 	GinkgoHelper()
 	aws.PutLaunchTemplate(awssim.LaunchTemplate{Name: name, Tags: tags{"karpenter.k8s.aws/ec2nodeclass": name, "eks:eks-cluster-name": clusterName}})
 	class := &karpenter.EC2NodeClass{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: aliased("al2023@latest")}
-	class.Spec.SubnetSelectorTerms[0].Tags = tags{"Name": "prod-private-a"}
 	Expect(cluster.Client.Create(ctx, class)).To(Succeed())
 	return class
 }
@@ -53,6 +52,11 @@ var _ = Describe("The launch check", func() {
 			Eventually(reportOf(class)).Should(HaveField("Status.KarpenterAMIs", HaveLen(1)))
 			Expect(statusOf(class)()).To(denied)
 			Expect(aws.Calls(action)).To(Equal(1))
+			if action == "RunInstances" {
+				subnet := aws.Requests(action)[0].Params.Get("NetworkInterface.1.SubnetId")
+				Expect(statusOf(class)()).To(And(HaveField("Subnets", HaveLen(len(account.Subnets))),
+					have("ValidationSucceeded=False RunInstancesAuthCheckFailed", HaveSuffix("(tried in "+subnet+")"))))
+			}
 
 			recheck(class, "the policy is fixed")
 			Eventually(statusOf(class)).Should(And(have(validated), beReady()))

@@ -120,7 +120,7 @@ func classify(action string, err error) *Error {
 
 func kindOfCode(code string, status int) Kind {
 	switch code {
-	case "UnauthorizedOperation", "AccessDenied", "AccessDeniedException":
+	case "UnauthorizedOperation", "AccessDenied", "AccessDeniedException", "OptInRequired", "PendingVerification", "Blocked":
 		return Denied
 	case "AuthFailure", "InvalidClientTokenId", "UnrecognizedClientException", "SignatureDoesNotMatch",
 		"InvalidSignatureException", "IncompleteSignature", "ExpiredToken", "ExpiredTokenException", "RequestExpired",
@@ -131,6 +131,8 @@ func kindOfCode(code string, status int) Kind {
 	case "DryRunOperation":
 		return wouldSucceed
 	case "UnknownError": // The SDK's word for a body without a code, such as a proxy's.
+		return Other
+	case "InvalidPaginationToken", "InvalidNextToken", "InvalidAction": // These come as HTTP 400, and are not the query's fault.
 		return Other
 	}
 	_, throttled := retry.DefaultThrottleErrorCodes[code]

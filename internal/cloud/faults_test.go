@@ -54,6 +54,20 @@ var _ = Describe("faults", func() {
 		Entry("bad credentials", awssim.BadCredentials, cloud.NoCredentials, "failed", 1),
 	)
 
+	DescribeTable("blames the query only for an HTTP 400 that is about it",
+		func(ctx SpecContext, code string, want cloud.Kind) {
+			sim.Inject(awssim.Fault{Kind: awssim.Invalid, Code: code})
+			Expect(cloud.KindOf(images(ctx))).To(Equal(want))
+		},
+		Entry(nil, "InvalidUserID.Malformed", cloud.InvalidRequest),
+		Entry(nil, "InvalidPaginationToken", cloud.Other),
+		Entry(nil, "InvalidNextToken", cloud.Other),
+		Entry(nil, "InvalidAction", cloud.Other),
+		Entry(nil, "PendingVerification", cloud.Denied),
+		Entry(nil, "Blocked", cloud.Denied),
+		Entry(nil, "OptInRequired", cloud.Denied),
+	)
+
 	It("rides out brief throttling, and counts each attempt", func(ctx SpecContext) {
 		sim.Inject(awssim.Fault{Kind: awssim.Throttle, Times: 2})
 		Expect(images(ctx)).To(Succeed())

@@ -16,6 +16,8 @@ import (
 const (
 	// Checks queue before their first call, so that none times out half done at the rate limit.
 	concurrentLaunchChecks = 4
+	// A request that no subnet takes must not hold its turn, at the rate limit, for each of hundreds.
+	maxSubnetsTried = 6
 	// inventedTemplate stands in when the account has none, since CreateFleet must name one.
 	inventedTemplate = "lt-00000000000000000"
 )
@@ -57,6 +59,8 @@ type LaunchVerdict struct {
 	Result LaunchResult
 	// Cause is nil for LaunchAllowed.
 	Cause *Error
+	// Subnet is where RunInstances was denied, if it was.
+	Subnet string
 }
 
 // CheckLaunch dry-runs CreateLaunchTemplate, CreateFleet and RunInstances, up to the first
@@ -112,11 +116,14 @@ func (l *launcher) fleet(ctx context.Context, launch *Launch) (LaunchVerdict, er
 	return verdict, err
 }
 
-// instances passes if any subnet does. Otherwise the first subnet's verdict stands.
+// instances takes the first subnet's answer that proves something, a denial included.
 func (l *launcher) instances(ctx context.Context, launch *Launch) (first LaunchVerdict, _ error) {
-	for i, subnet := range launch.SubnetIDs {
+	for i, subnet := range launch.SubnetIDs[:min(len(launch.SubnetIDs), maxSubnetsTried)] {
 		verdict, err := dryRun(ctx, l, RunInstances, l.api.RunInstances, launch.instancesInput(subnet))
-		if verdict.Result != LaunchDenied && verdict.Result != LaunchInconclusive {
+		if verdict.Result == LaunchDenied {
+			verdict.Subnet = subnet
+		}
+		if verdict.Result != LaunchInconclusive {
 			return verdict, err
 		}
 		if i == 0 {
@@ -151,25 +158,25 @@ func dryRun[In, Out any](
 	ctx context.Context, l *launcher, action string, call func(context.Context, In, ...func(*ec2.Options)) (Out, error), in In,
 ) (LaunchVerdict, error) {
 	if cause := l.ignored.Load(); cause != nil {
-		return LaunchVerdict{LaunchDryRunIgnored, cause}, nil
+		return LaunchVerdict{Result: LaunchDryRunIgnored, Cause: cause}, nil
 	}
 	_, err := call(ctx, in, func(o *ec2.Options) { o.Retryer = aws.NopRetryer{} })
 	if err == nil {
 		cause := &Error{Kind: Other, Action: action, Detail: "the endpoint ignored DryRun and may have created something, " +
 			"so the launch check is stopped until nodegate restarts"}
 		l.ignored.Store(cause)
-		return LaunchVerdict{LaunchDryRunIgnored, cause}, nil
+		return LaunchVerdict{Result: LaunchDryRunIgnored, Cause: cause}, nil
 	}
 	switch cause := classify(action, err); {
 	case cause.Kind == wouldSucceed:
 		return LaunchVerdict{Result: LaunchAllowed}, nil
 	case cause.Kind == Denied && cause.Action == action:
-		return LaunchVerdict{LaunchDenied, cause}, nil
+		return LaunchVerdict{Result: LaunchDenied, Cause: cause}, nil
 	case cause.Code == "NoSuchEntity" || strings.Contains(cause.Detail, "Invalid IAM Instance Profile"):
 		cause.Kind = InvalidRequest
-		return LaunchVerdict{LaunchProfileNotFound, cause}, nil
+		return LaunchVerdict{Result: LaunchProfileNotFound, Cause: cause}, nil
 	case cause.Kind.lasting():
-		return LaunchVerdict{LaunchInconclusive, cause}, nil
+		return LaunchVerdict{Result: LaunchInconclusive, Cause: cause}, nil
 	default:
 		return LaunchVerdict{}, cause
 	}

@@ -70,12 +70,32 @@ var _ = Describe("the launch check", func() {
 		},
 		Entry("V10", "CreateLaunchTemplate", 1),
 		Entry("V8", "CreateFleet", 2),
-		Entry("V9, in each subnet", "RunInstances", 4),
+		Entry("V9", "RunInstances", 3),
 	)
 
-	It("passes if any subnet does", func(ctx SpecContext) {
-		sim.Inject(awssim.Fault{Kind: awssim.Denied, Action: "RunInstances", Mentioning: "subnet-a"})
-		Expect(client.CheckLaunch(ctx, launch)).To(Equal(allowed))
+	Context("in several subnets", func() {
+		deny := func(subnet string) {
+			sim.Inject(awssim.Fault{Kind: awssim.Denied, Action: "RunInstances", Mentioning: subnet})
+		}
+
+		It("V9 lets a denial stand though another subnet would pass", func(ctx SpecContext) {
+			deny("subnet-a")
+			Expect(client.CheckLaunch(ctx, launch)).To(And(HaveField("Result", cloud.LaunchDenied), HaveField("Subnet", "subnet-a")))
+		})
+
+		It("moves on from an answer that proves nothing", func(ctx SpecContext) {
+			sim.Inject(awssim.Fault{Kind: awssim.Invalid, Action: "RunInstances", Mentioning: "subnet-a"})
+			Expect(client.CheckLaunch(ctx, launch)).To(Equal(allowed))
+			deny("subnet-b")
+			Expect(client.CheckLaunch(ctx, launch)).To(And(HaveField("Result", cloud.LaunchDenied), HaveField("Subnet", "subnet-b")))
+		})
+
+		It("gives up after six", func(ctx SpecContext) {
+			launch.SubnetIDs = slices.Repeat(launch.SubnetIDs, 20)
+			sim.Inject(awssim.Fault{Kind: awssim.Invalid, Action: "RunInstances"})
+			expectVerdict(ctx, cloud.LaunchInconclusive, "ec2:RunInstances failed (InvalidParameterValue)")
+			Expect(sim.Calls("RunInstances")).To(Equal(6))
+		})
 	})
 
 	DescribeTableSubtree("with an invented template", func(hideTemplate func()) {

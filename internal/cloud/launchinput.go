@@ -157,9 +157,9 @@ func volumeSize(ebs *v1alpha1.BlockDevice) *int32 {
 	return nil
 }
 
-// narrow fits a number to EC2's type. One that is too large stays too large.
+// narrow fits a number to EC2's type. One that is too large stays too large, and 0 is unset, as to Karpenter.
 func narrow(n *int64) *int32 {
-	if n == nil {
+	if ptr.Deref(n, 0) == 0 {
 		return nil
 	}
 	return new(int32(max(math.MinInt32, min(*n, math.MaxInt32))))

@@ -49,6 +49,13 @@ var _ = Describe("the requests of a launch check", func() {
 		Expect(params).To(HaveEach(Not(ContainElement(ContainSubstring("UserData")))))
 	})
 
+	It("leave out an iops or throughput of 0, which EC2 would refuse", func(ctx SpecContext) {
+		launch.Spec.BlockDeviceMappings = []v1alpha1.BlockDeviceMapping{{DeviceName: new("/dev/xvda"), EBS: &v1alpha1.BlockDevice{
+			VolumeSize: new("20Gi"), VolumeType: new("gp2"), IOPS: new(int64(0)), Throughput: new(int64(0)),
+		}}}
+		Expect(sent(ctx)).To(HaveEach(Not(ContainElement(MatchRegexp(`\.(Iops|Throughput)=`)))))
+	})
+
 	It("follow the spec", func(ctx SpecContext) {
 		launch.Dedicated, launch.InstanceProfile = true, ""
 		launch.Spec = &v1alpha1.NodeClassSpec{

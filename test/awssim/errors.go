@@ -32,24 +32,28 @@ var (
 		Denied:         {http.StatusForbidden, "UnauthorizedOperation"},
 		ServerError:    {http.StatusInternalServerError, "InternalError"},
 		BadCredentials: {http.StatusUnauthorized, "AuthFailure"},
+		Invalid:        {http.StatusBadRequest, "InvalidParameterValue"},
 	}
 	queryErrors = map[FaultKind]errorCode{
 		Throttle:       {http.StatusBadRequest, "Throttling"},
 		Denied:         {http.StatusForbidden, "AccessDenied"},
 		ServerError:    {http.StatusInternalServerError, "ServiceFailure"},
 		BadCredentials: {http.StatusForbidden, "InvalidClientTokenId"},
+		Invalid:        {http.StatusBadRequest, "ValidationError"},
 	}
 	jsonErrors = map[FaultKind]errorCode{
 		Throttle:       {http.StatusBadRequest, "ThrottlingException"},
 		Denied:         {http.StatusBadRequest, "AccessDeniedException"},
 		ServerError:    {http.StatusInternalServerError, "InternalServerError"},
 		BadCredentials: {http.StatusBadRequest, "UnrecognizedClientException"},
+		Invalid:        {http.StatusBadRequest, "ValidationException"},
 	}
 	eksErrors = map[FaultKind]errorCode{
 		Throttle:       {http.StatusTooManyRequests, "ThrottlingException"},
 		Denied:         {http.StatusForbidden, "AccessDeniedException"},
 		ServerError:    {http.StatusInternalServerError, "ServerException"},
 		BadCredentials: {http.StatusForbidden, "UnrecognizedClientException"},
+		Invalid:        {http.StatusBadRequest, "InvalidParameterException"},
 	}
 )
 
@@ -62,6 +66,8 @@ func faultMessage(kind FaultKind, r Request) string {
 	switch kind {
 	case Throttle:
 		return "Rate exceeded"
+	case Invalid:
+		return "A value in the request is not valid."
 	case BadCredentials:
 		return "The credentials in the request are not valid."
 	case Denied:

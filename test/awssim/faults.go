@@ -23,6 +23,8 @@ const (
 	Hang
 	// IgnoreDryRun answers with an empty success, like an emulator that has really made something.
 	IgnoreDryRun
+	// Invalid is an HTTP 400 about the request itself.
+	Invalid
 )
 
 // Fault makes some requests fail.

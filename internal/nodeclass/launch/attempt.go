@@ -115,7 +115,11 @@ func (a *attempt) judge(verdict cloud.LaunchVerdict) nodeclass.Outcome {
 			return inconclusive("without --cluster-name it lacks the tags that Karpenter's policy requires, and " + verdict.Cause.Error())
 		}
 		message := "Controller isn't authorized to call " + verdict.Cause.Action + ": " + verdict.Cause.Detail
-		return nodeclass.Outcome{Reason: denialReasons[verdict.Cause.Action], Message: strings.TrimSuffix(message, ": ")}
+		message = strings.TrimSuffix(message, ": ")
+		if verdict.Subnet != "" {
+			message += " (tried in " + verdict.Subnet + ")"
+		}
+		return nodeclass.Outcome{Reason: denialReasons[verdict.Cause.Action], Message: message}
 	case cloud.LaunchDryRunIgnored:
 		return nodeclass.Outcome{
 			Ready: true, Reason: v1alpha1.ReasonDryRunIgnored,
