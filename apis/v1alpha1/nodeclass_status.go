@@ -45,6 +45,7 @@ const (
 	ReasonSubnetsExhausted            = "SubnetsExhausted"
 	ReasonKMSKeyNotFound              = "KMSKeyNotFound"
 	ReasonKMSKeyDisabled              = "KMSKeyDisabled"
+	ReasonKMSKeyUnsuitable            = "KMSKeyUnsuitable"
 	ReasonClusterCIDRResolutionFailed = "ClusterCIDRResolutionFailed"
 
 	ReasonLaunchCheckPending                  = "LaunchCheckPending"

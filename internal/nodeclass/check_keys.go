@@ -55,9 +55,11 @@ func checkKeys(found *evidence) judgement {
 			reason, problems = cmp.Or(reason, v1alpha1.ReasonKMSKeyNotFound), append(problems, subject+" does not exist")
 		case !answer.Value.Enabled:
 			reason, problems = cmp.Or(reason, v1alpha1.ReasonKMSKeyDisabled), append(problems, subject+" is in the state "+answer.Value.State)
+		case !answer.Value.Symmetric:
+			reason, problems = cmp.Or(reason, v1alpha1.ReasonKMSKeyUnsuitable), append(problems, subject+" is not a symmetric encryption key")
 		}
 	}
-	j := grade(problems, true, reason, "Instances would end just after launch; name an enabled key of this region")
+	j := grade(problems, true, reason, "Instances would end just after launch; name an enabled, symmetric key of this region")
 	if len(problems) == 0 && failure != nil {
 		j = unanswered(failure)
 	}

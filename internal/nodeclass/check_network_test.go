@@ -84,4 +84,10 @@ var _ = Describe("Checks of the network and keys", func() {
 		Entry("being deleted", "PendingDeletion", false, fail("KMSKeys", "KMSKeyDisabled", "is in the state PendingDeletion")),
 		Entry("not readable", "Disabled", true, leaveUnchecked("KMSKeys", "kms:DescribeKey was denied")),
 	)
+
+	It("KMSKeys fails a key of a kind that EBS cannot use", func() {
+		w.PutKey(awssim.Key{ID: "1234abcd-12ab-34cd-56ef-1234567890ab", Aliases: []string{"alias/signing"}, Spec: "RSA_2048"})
+		w.mount("/dev/xvda", "20Gi").KMSKeyID = new("alias/signing")
+		Expect(w.status()).To(fail("KMSKeys", "KMSKeyUnsuitable", "is not a symmetric encryption key"))
+	})
 })
