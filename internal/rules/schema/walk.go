@@ -83,6 +83,12 @@ func (w *walker) reportUnknown(name string, fields *fieldSet, parent *field.Path
 		w.findings = append(w.findings, f)
 		return nearest
 	}
+	// No CRD has such a name, and the text may be a secret.
+	if parent != nil && strings.ContainsAny(name, " =") {
+		w.findings = append(w.findings, finding(unknownField, parent, "A key here holds a space or an equals sign, so it is no field",
+			"Look for a line of a text block, such as userData, that is not indented enough"))
+		return ""
+	}
 	move := whereItBelongs(name, fields, outer)
 	// A newer CRD may well add "tags" or "name" at another level, but hardly "volumeSize".
 	misplaced := move != "" && name != strings.ToLower(name)
