@@ -6,27 +6,24 @@ import (
 	"net/http"
 
 	"k8s.io/apimachinery/pkg/util/version"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/nodegate/nodegate/internal/fleet"
 	"github.com/nodegate/nodegate/internal/kinds"
+	"github.com/nodegate/nodegate/internal/topology"
 )
 
 // Options are what the webhooks know of the cluster.
 type Options struct {
-	Kinds             *kinds.Cache
+	Kinds             *kinds.OnDemand
 	Fleet             *fleet.Fleet
 	KubernetesVersion func() *version.Version
 }
 
 // Setup registers every webhook, and the caches that they read.
 func Setup(server webhook.Server, opts Options) error {
-	if err := opts.Kinds.Want(&clusterv1.ClusterClass{}); err != nil {
-		return err
-	}
-	if err := opts.Kinds.Index(&clusterv1.Cluster{}, indexClusterByClass, classOfCluster); err != nil {
+	if err := topology.Index(opts.Kinds); err != nil {
 		return err
 	}
 	for path, handler := range handlers(opts.Kinds, opts) {
@@ -43,5 +40,6 @@ func handlers(cache client.Reader, opts Options) map[string]http.Handler {
 		"/mutate-nodegate-io-v1alpha1-launchclass":        defaultLaunchClass(),
 		"/validate-cluster-x-k8s-io-v1beta2-cluster":      validateCluster(cache),
 		"/validate-cluster-x-k8s-io-v1beta2-clusterclass": validateClusterClass(cache),
+		"/advise-rollout": adviseRollout(cache),
 	}
 }

@@ -120,3 +120,49 @@ webhooks:
     - launchclasses
   sideEffects: None
   timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /advise-rollout
+  failurePolicy: Ignore
+  matchPolicy: Equivalent
+  name: template.advise.nodegate.io
+  rules:
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    - bootstrap.cluster.x-k8s.io
+    - controlplane.cluster.x-k8s.io
+    apiVersions:
+    - '*'
+    operations:
+    - UPDATE
+    - DELETE
+    resources:
+    - '*'
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /advise-rollout
+  failurePolicy: Ignore
+  matchPolicy: Equivalent
+  name: topology.advise.nodegate.io
+  rules:
+  - apiGroups:
+    - cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    operations:
+    - UPDATE
+    resources:
+    - clusters
+    - clusterclasses
+  sideEffects: None
+  timeoutSeconds: 5

@@ -23,3 +23,22 @@ webhooks:
           (oldObject != null && object.metadata.?annotations[?'nodegate.io/break-glass'] == oldObject.metadata.?annotations[?'nodegate.io/break-glass']) ||
           request.userInfo.username.startsWith('system:serviceaccount:') ||
           !authorizer.group('nodegate.io').resource('nodepolicies').namespace(request.?namespace.orValue('')).check('bypass').allowed()
+  # The advisory webhooks fail open. Their conditions only spare needless calls.
+  - name: topology.advise.nodegate.io
+    matchConditions:
+      - name: bears-on-machines
+        expression: >-
+          request.kind.kind == 'ClusterClass' ? object.?spec != oldObject.?spec :
+          object.?spec.?topology != oldObject.?spec.?topology || object.?spec.?clusterNetwork != oldObject.?spec.?clusterNetwork ||
+          (object.?spec.?topology.hasValue() && object.metadata.?labels != oldObject.metadata.?labels)
+      - name: not-a-dry-run-by-plan
+        expression: request.?options.?fieldManager.orValue('') != 'nodegate-plan'
+  - name: template.advise.nodegate.io
+    matchConditions:
+      - name: template-of-a-class
+        expression: >-
+          request.kind.kind.endsWith('Template') && !oldObject.metadata.?labels[?'topology.cluster.x-k8s.io/owned'].hasValue()
+      - name: deleted-or-spec-changed
+        expression: object == null || object.?spec != oldObject.?spec
+      - name: not-a-dry-run-by-plan
+        expression: request.?options.?fieldManager.orValue('') != 'nodegate-plan'

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,7 @@ type planFlags struct {
 	connection
 	paths, current            []string
 	kubernetesVersion, output string
+	namespace                 string
 }
 
 func newPlanCommand() *cobra.Command {
@@ -26,6 +28,7 @@ func newPlanCommand() *cobra.Command {
 		Short: "Say which nodes a change would replace",
 		Long: `Say which nodes a change would replace, and which fields are responsible. Changes nothing.
 
+Takes EC2NodeClasses, Clusters, ClusterClasses and their templates.
 Compares with the live cluster or, with --current, with a "kubectl get -o yaml" dump.
 A changed selector is looked up in AWS when there are credentials.`,
 		Example: `  nodegate plan -f default.yaml
@@ -41,6 +44,7 @@ A changed selector is looked up in AWS when there are credentials.`,
 	flags.StringArrayVar(&f.current, "current", nil, "a dump of the cluster to use in its place; may be repeated")
 	flags.StringVar(&f.kubernetesVersion, "kubernetes-version", "", "version of the dump's cluster, such as 1.34, to resolve an alias")
 	flags.StringVarP(&f.output, "output", "o", "text", "format of the plan: json, text")
+	flags.StringVarP(&f.namespace, "namespace", "n", "", "namespace of objects that name none (default: the context's, or that of the dump's Clusters)")
 	f.bind(flags)
 	return cmd
 }
@@ -59,11 +63,11 @@ func (f *planFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	cluster, err := f.cluster(cmd)
+	cluster, namespace, err := f.cluster(cmd)
 	if err != nil {
 		return err
 	}
-	report, err := plan.Run(cmd.Context(), cluster, changed)
+	report, err := plan.Run(cmd.Context(), cluster, changed, cmp.Or(f.namespace, namespace))
 	if err != nil {
 		return err
 	}
@@ -73,23 +77,27 @@ func (f *planFlags) run(cmd *cobra.Command) error {
 	return write(cmd.OutOrStdout(), report)
 }
 
-func (f *planFlags) cluster(cmd *cobra.Command) (plan.Cluster, error) {
+// cluster also gives the namespace that is meant when none is named.
+func (f *planFlags) cluster(cmd *cobra.Command) (plan.Cluster, string, error) {
 	if len(f.current) == 0 {
 		config, err := f.restConfig()
 		if err != nil {
-			return nil, err
+			return nil, "", err
 		}
-		return plan.NewLive(config)
+		namespace, _, errNamespace := f.loader().Namespace()
+		live, err := plan.NewLive(config)
+		return live, namespace, errors.Join(errNamespace, err)
 	}
 	version, err := parseKubernetesVersion(f.kubernetesVersion)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	documents, err := loadWhole(cmd, f.current)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	return plan.NewDump(documents, version), nil
+	dump := plan.NewDump(documents, version)
+	return dump, dump.Namespace(), nil
 }
 
 // loadWhole fails if any part is unreadable, since a plan from half the input would mislead.

@@ -21,11 +21,15 @@ type Change struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name"`
-	Effect    Effect `json:"effect"`
+	// Cluster names the Cluster that a group of a topology belongs to.
+	Cluster string `json:"cluster,omitempty"`
+	Effect  Effect `json:"effect"`
 	// Replaced counts the machines that are certain to go.
 	Replaced int `json:"replaced"`
 	// AtMost bounds the count where the effect is unknown.
 	AtMost int `json:"atMost,omitzero"`
+	// Removed counts the machines that go with a worker that leaves its topology.
+	Removed int `json:"removed,omitzero"`
 	// NodePools counts the pools of an EC2NodeClass that those machines are in.
 	NodePools int `json:"nodePools,omitzero"`
 	// Because names the fields responsible. It never holds their values.

@@ -58,6 +58,9 @@ func (o Options) examine(document *manifest.Document) (examined, error) {
 			return examined{result: newResult(document, rules.Result{Findings: []rules.Finding{miss}})}, nil
 		}
 	}
+	if isTemplate(written) {
+		return examineTemplate(document)
+	}
 	return examined{}, nil
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/nodegate/nodegate/internal/rules/topology"
 )
 
-// topologyObject is a Cluster or a ClusterClass, whose verdict depends on the other.
+// topologyObject is a Cluster, a ClusterClass or a template, which others may depend on.
 type topologyObject struct {
 	subject
 	object metav1.Object
@@ -31,33 +31,40 @@ func (Options) examineClusterClass(s subject, object *schema.Object[clusterv1.Cl
 
 // judgeTopologies pairs each Cluster with its class, then fills in the results that waited.
 func judgeTopologies(all []examined) {
-	classes := classIndex{}
+	objects := objectIndex{}
 	for _, e := range all {
 		if t := e.topology; t != nil && t.input.Cluster == nil {
-			classes.add(t)
+			objects.add(t)
 		}
 	}
+	users := map[*topologyObject][]*topologyObject{}
 	for _, e := range all {
 		if t := e.topology; t != nil && t.input.Cluster != nil {
-			if class := classes.find(t); class != nil {
+			if class := objects.find(clusterv1.ClusterClassKind, topology.ClassOf(t.input.Cluster), t.document.File); class != nil {
 				t.input.Class = class.input.Class
 				class.input.Clusters = append(class.input.Clusters, t.input.Cluster)
+				users[class] = append(users[class], t)
 			}
 		}
 	}
+	renderPatches(objects, users)
 	inParallel(len(all), func(i int) {
 		if t := all[i].topology; t != nil {
+			if t.document.Kind == clusterv1.ClusterClassKind {
+				t.input.Templates = absentTemplates(objects, t)
+			}
 			all[i].result = t.conclude(topology.Rules.Check(&t.input), rules.Restored(t.object) || topology.Paused(t.object))
 		}
 	})
 }
 
-// classIndex finds the class nearest to a Cluster, since a repository often holds one of the same name per environment.
-type classIndex map[classKey][]*topologyObject
+// objectIndex finds the class or template nearest to a file, since a repository often holds one of the same name per environment.
+type objectIndex map[objectKey][]*topologyObject
 
-type classKey struct {
+type objectKey struct {
+	kind string
 	name types.NamespacedName
-	// scope is a file or folder that holds the class, or empty for the whole input.
+	// scope is a file or folder that holds the object, or empty for the whole input.
 	scope string
 }
 
@@ -70,18 +77,17 @@ func scopes(file string) []string {
 	return append(found, "")
 }
 
-func (c classIndex) add(class *topologyObject) {
-	name := types.NamespacedName{Namespace: class.object.GetNamespace(), Name: class.object.GetName()}
-	for _, scope := range scopes(class.document.File) {
-		c[classKey{name, scope}] = append(c[classKey{name, scope}], class)
+func (c objectIndex) add(t *topologyObject) {
+	kind, name := t.document.Kind, types.NamespacedName{Namespace: t.object.GetNamespace(), Name: t.object.GetName()}
+	for _, scope := range scopes(t.document.File) {
+		c[objectKey{kind, name, scope}] = append(c[objectKey{kind, name, scope}], t)
 	}
 }
 
-// find is nil where there is no such class, or the nearest are in several files.
-func (c classIndex) find(cluster *topologyObject) *topologyObject {
-	name := topology.ClassOf(cluster.input.Cluster)
-	for _, scope := range scopes(cluster.document.File) {
-		if found := c[classKey{name, scope}]; len(found) > 0 {
+// find is nil where there is no such object, or the nearest are in several files.
+func (c objectIndex) find(kind string, name types.NamespacedName, file string) *topologyObject {
+	for _, scope := range scopes(file) {
+		if found := c[objectKey{kind, name, scope}]; len(found) > 0 {
 			// Within a file the last one stands, as after kubectl apply.
 			if last := found[len(found)-1]; last.document.File == found[0].document.File {
 				return last

@@ -8,11 +8,14 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/version"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
@@ -59,22 +62,39 @@ func (d *Dump) Get(_ context.Context, key client.ObjectKey, object client.Object
 
 // List decodes every object of a kind, in no fixed order. It takes no options.
 func (d *Dump) List(_ context.Context, list client.ObjectList, options ...client.ListOption) error {
-	if len(options) > 0 {
-		return errors.New("a dump is listed whole")
-	}
 	gvk, err := apiutil.GVKForObject(list, d.scheme)
 	if err != nil {
 		return err
 	}
 	var items [][]byte
 	for _, document := range d.kinds[schema.GroupKind{Group: gvk.Group, Kind: strings.TrimSuffix(gvk.Kind, "List")}] {
-		items = append(items, document.JSON())
+		if err := checkVersion(document); err != nil {
+			return err
+		}
+		if kindOf(document).Version == gvk.Version {
+			items = append(items, document.JSON())
+		}
 	}
 	whole := fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,"items":[%s]}`, gvk.GroupVersion(), gvk.Kind, bytes.Join(items, []byte(",")))
 	if json.Unmarshal(whole, list) != nil {
 		return fmt.Errorf("a %s in the dump has a value of the wrong type", strings.TrimSuffix(gvk.Kind, "List"))
 	}
+	if len(options) > 0 {
+		return errors.New("a dump is listed whole")
+	}
 	return nil
+}
+
+// Namespace is the one that holds all of the dump's Clusters, or else "default".
+func (d *Dump) Namespace() string {
+	namespaces := sets.New[string]()
+	for key := range d.kinds[clusterv1.GroupVersion.WithKind(clusterv1.ClusterKind).GroupKind()] {
+		namespaces.Insert(key.Namespace)
+	}
+	if len(namespaces) != 1 {
+		return metav1.NamespaceDefault
+	}
+	return namespaces.UnsortedList()[0]
 }
 
 // DryRun has no server to ask.

@@ -13,6 +13,9 @@ import (
 	"github.com/nodegate/nodegate/internal/scheme"
 )
 
+// The advisory webhooks pass over dry runs by this name, which would do the plan's work twice.
+const fieldManager = "nodegate-plan"
+
 // Live is a running cluster.
 type Live struct {
 	client.Client
@@ -29,12 +32,15 @@ func NewLive(config *rest.Config) (*Live, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := client.New(config, client.Options{Scheme: scheme.New(), DryRun: new(true)})
+	c, err := client.New(config, client.Options{Scheme: scheme.New(), DryRun: new(true), FieldOwner: fieldManager})
 	return &Live{Client: c, version: kubernetes.Current()}, err
 }
 
-// DryRun sends the object as an update, so that the cluster's schema and webhooks default it.
+// DryRun sends the object as a create or an update, so that the cluster's schema and webhooks default it.
 func (l *Live) DryRun(ctx context.Context, object *unstructured.Unstructured) error {
+	if object.GetResourceVersion() == "" {
+		return l.Create(ctx, object)
+	}
 	return l.Update(ctx, object)
 }
 

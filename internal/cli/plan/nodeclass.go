@@ -70,6 +70,14 @@ func nodeClassChanges(ctx context.Context, cluster Cluster, changed []*manifest.
 
 func (p *nodeClassPlanner) plan(ctx context.Context, document *manifest.Document) (impact.Change, error) {
 	change := impact.Change{Kind: document.Kind, Name: document.Name, Effect: impact.None}
+	written := &unstructured.Unstructured{}
+	if err := decode(document, written); err != nil {
+		return change, err
+	}
+	dropNulls(written.Object)
+	if document.Name == "" || written.Object["spec"] == nil {
+		return change, unreadable(document, "needs metadata.name and a whole spec to be planned")
+	}
 	nodes := p.nodes[document.Name]
 	if nodes == nil {
 		nodes = &impact.Nodes{}
@@ -90,10 +98,6 @@ func (p *nodeClassPlanner) plan(ctx context.Context, document *manifest.Document
 		return change, fmt.Errorf("reading an EC2NodeClass: %w", err)
 	}
 
-	written := &unstructured.Unstructured{}
-	if err := decode(document, written); err != nil {
-		return change, err
-	}
 	wanted := stored.DeepCopy()
 	wanted.Object["spec"] = written.Object["spec"]
 	if err := p.cluster.DryRun(ctx, wanted); err != nil {
@@ -123,6 +127,23 @@ func (p *nodeClassPlanner) plan(ctx context.Context, document *manifest.Document
 		change.AtMost = replacement.Possible.Nodes
 	}
 	return change, nil
+}
+
+// dropNulls does as the API server would, so that what a template left blank is no change.
+func dropNulls(value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, member := range value {
+			if member == nil {
+				delete(value, key)
+			}
+			dropNulls(member)
+		}
+	case []any:
+		for _, item := range value {
+			dropNulls(item)
+		}
+	}
 }
 
 type nodeClass struct {

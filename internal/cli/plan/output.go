@@ -22,12 +22,14 @@ func writeJSON(w io.Writer, report *Report) error {
 }
 
 func writeText(w io.Writer, report *Report) error {
-	if len(report.Changes) == 0 {
-		return nil
-	}
 	table := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "KIND\tNAME\tEFFECT\tREPLACED\tBECAUSE")
+	if len(report.Changes) > 0 {
+		fmt.Fprintln(table, "KIND\tNAME\tEFFECT\tREPLACED\tBECAUSE")
+	}
 	var notes []string
+	for _, note := range report.Notes {
+		notes = append(notes, check.Printable(note))
+	}
 	for _, change := range report.Changes {
 		name := check.Printable(strings.TrimPrefix(change.Namespace+"/"+change.Name, "/"))
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",

@@ -24,10 +24,16 @@ type Cluster interface {
 // Report is the plan. Scripts depend on its JSON.
 type Report struct {
 	Changes []impact.Change `json:"changes"`
+	// Notes are about the plan as a whole.
+	Notes []string `json:"notes,omitempty"`
 }
 
-// Run plans the changed objects. It writes nothing.
-func Run(ctx context.Context, cluster Cluster, changed []*manifest.Document) (*Report, error) {
+// Run plans the changed objects. It writes nothing. The namespace is for objects that name none.
+func Run(ctx context.Context, cluster Cluster, changed []*manifest.Document, namespace string) (*Report, error) {
 	changes, err := nodeClassChanges(ctx, cluster, changed)
-	return &Report{Changes: changes}, err
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Changes: changes}
+	return report, planTopologies(ctx, cluster, changed, namespace, report)
 }

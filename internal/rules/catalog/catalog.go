@@ -22,7 +22,7 @@ type Section struct {
 func Sections() []Section {
 	return []Section{
 		{"Node classes", "These judge an `EC2NodeClass` or a `LaunchClass`.", nodeclass.Rules.Describe()},
-		{"Topologies", "These judge a `Cluster` or a `ClusterClass`.", topology.Rules.Describe()},
+		{"Topologies", "These judge a `Cluster`, a `ClusterClass` or a provider's template.", topology.Rules.Describe()},
 		{"Schema", "Only `nodegate check` gives these. In a cluster, kubectl and the API server come first.", schema.Rules},
 	}
 }

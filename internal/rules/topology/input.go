@@ -3,6 +3,7 @@ package topology
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -16,6 +17,12 @@ type Input struct {
 	Class *clusterv1.ClusterClass
 	// Clusters are those known to use the Class that is judged.
 	Clusters []*clusterv1.Cluster
+	// Templates are what the references of the judged Class lead to, where they were looked up.
+	Templates []NamedTemplate
+	// Rendered is set where the class's patches were applied for the judged Cluster.
+	Rendered *Rendered
+	// Template is a provider's template, judged alone.
+	Template *unstructured.Unstructured
 }
 
 // ClassOf names the Cluster's class. The name is empty for a Cluster without a topology.

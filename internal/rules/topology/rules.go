@@ -2,7 +2,7 @@ package topology
 
 import "github.com/nodegate/nodegate/internal/rules"
 
-// Rules judge a Cluster or a ClusterClass.
+// Rules judge a Cluster, a ClusterClass or a template.
 var Rules = rules.Set[Input]{
 	labelKey,
 	labelValue,
@@ -24,4 +24,11 @@ var Rules = rules.Set[Input]{
 	autoscalerSize,
 	autoscalerReplicas,
 	nodeLabel,
+	templateMissing,
+	templateMetadata,
+	templateNodeLabel,
+	patchMetadata,
+	patchDropped,
+	workerNamesCollide,
+	strategyDiscarded,
 }

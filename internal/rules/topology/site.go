@@ -17,6 +17,7 @@ const (
 	onDeployment
 	onPool
 	onVariable
+	onTemplate
 
 	onObject  = onCluster | onClass
 	onWorkers = onDeployment | onPool
@@ -36,6 +37,8 @@ func (r role) kind() string {
 		return "MachineDeployment"
 	case onPool:
 		return "MachinePool"
+	case onTemplate:
+		return "template"
 	default:
 		return "variable"
 	}
@@ -56,6 +59,8 @@ type site struct {
 	workerClass string
 	// steps lead from a variable to its metadata.
 	steps []step
+	// path is set for a site inside a template.
+	path *field.Path
 }
 
 func (s site) is(roles role) bool { return s.role&roles != 0 }
@@ -81,6 +86,9 @@ func (s site) workerPath(name string) *field.Path {
 }
 
 func (s site) metadataPath() *field.Path {
+	if s.path != nil {
+		return s.path
+	}
 	switch s.role {
 	case onCluster, onClass:
 		return field.NewPath("metadata")

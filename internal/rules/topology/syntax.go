@@ -21,24 +21,28 @@ var labelKey = rules.Rule[Input]{
 	Severity: rules.Deny,
 	Doc: "A label key that Kubernetes refuses: on the object itself, a control plane, a worker, a worker class or a variable. " +
 		"A key is a name of up to 63 characters, after an optional lower-case DNS subdomain and `/`.",
-	Check: eachEntryAnywhere(func(_ *Input, e entry) *rules.Finding {
-		if !e.isLabel {
-			return nil
-		}
-		return checkKey(e, e.key)
-	}),
+	Check: eachEntryAnywhere(checkLabelKey),
+}
+
+func checkLabelKey(_ *Input, e entry) *rules.Finding {
+	if !e.isLabel {
+		return nil
+	}
+	return checkKey(e, e.key)
 }
 
 var annotationKey = rules.Rule[Input]{
 	ID:       "topology.annotation-key",
 	Severity: rules.Deny,
 	Doc:      "An annotation key that Kubernetes refuses. The syntax is that of a label key, except that the prefix may have capitals.",
-	Check: eachEntryAnywhere(func(_ *Input, e entry) *rules.Finding {
-		if e.isLabel {
-			return nil
-		}
-		return checkKey(e, strings.ToLower(e.key))
-	}),
+	Check:    eachEntryAnywhere(checkAnnotationKey),
+}
+
+func checkAnnotationKey(_ *Input, e entry) *rules.Finding {
+	if e.isLabel {
+		return nil
+	}
+	return checkKey(e, strings.ToLower(e.key))
 }
 
 // checkKey leaves the verdict to apimachinery, and only words the cause: its own text is mostly a regular expression.
@@ -71,18 +75,20 @@ var labelValue = rules.Rule[Input]{
 	Severity: rules.Deny,
 	Doc: "A label value that Kubernetes refuses. A value is empty, or up to 63 letters, digits, `-`, `_` and `.`, " +
 		"with a letter or digit at each end.",
-	Check: eachEntryAnywhere(func(_ *Input, e entry) *rules.Finding {
-		if !e.isLabel || len(content.IsLabelValue(e.value)) == 0 {
-			return nil
-		}
-		const orMove = ", or make it an annotation"
-		if len(e.value) <= maxNameLength {
-			return e.deny("The label value "+rules.Quote(e.value)+" has a character that Kubernetes does not allow there", useNameChars+orMove)
-		}
-		f := e.deny(fmt.Sprintf("The label value has %d bytes, and the limit is %d", len(e.value), maxNameLength), "Shorten it"+orMove)
-		f.Excess = len(e.value) - maxNameLength
-		return f
-	}),
+	Check: eachEntryAnywhere(checkLabelValue),
+}
+
+func checkLabelValue(_ *Input, e entry) *rules.Finding {
+	if !e.isLabel || len(content.IsLabelValue(e.value)) == 0 {
+		return nil
+	}
+	const orMove = ", or make it an annotation"
+	if len(e.value) <= maxNameLength {
+		return e.deny("The label value "+rules.Quote(e.value)+" has a character that Kubernetes does not allow there", useNameChars+orMove)
+	}
+	f := e.deny(fmt.Sprintf("The label value has %d bytes, and the limit is %d", len(e.value), maxNameLength), "Shorten it"+orMove)
+	f.Excess = len(e.value) - maxNameLength
+	return f
 }
 
 var clusterName = rules.Rule[Input]{
