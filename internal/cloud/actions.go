@@ -14,6 +14,7 @@ const (
 	describeImages          = "ec2:DescribeImages"
 	describeSubnets         = "ec2:DescribeSubnets"
 	describeSecurityGroups  = "ec2:DescribeSecurityGroups"
+	describeAssociations    = "ec2:DescribeSecurityGroupVpcAssociations"
 	describeInstanceTypes   = "ec2:DescribeInstanceTypes"
 	describeLaunchTemplates = "ec2:DescribeLaunchTemplates"
 	getParameters           = "ssm:GetParameters"
@@ -36,6 +37,7 @@ func newBuckets(launchRate float64) map[string]*rate.Limiter {
 		describeImages:          rate.NewLimiter(5, 40),
 		describeSubnets:         rate.NewLimiter(5, 40),
 		describeSecurityGroups:  rate.NewLimiter(5, 40),
+		describeAssociations:    rate.NewLimiter(5, 40),
 		describeInstanceTypes:   rate.NewLimiter(5, 40),
 		describeLaunchTemplates: rate.NewLimiter(5, 40),
 		getParameters:           rate.NewLimiter(10, 30),

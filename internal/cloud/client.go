@@ -56,6 +56,7 @@ type Client struct {
 	images        *cache[search, []ami.Image]
 	subnets       *cache[search, []Subnet]
 	groups        *cache[search, []SecurityGroup]
+	associations  *cache[name, *Associations]
 	params        *cache[name, *Parameter]
 	roles         *cache[name, *Role]
 	profiles      *cache[name, *InstanceProfile]
@@ -94,6 +95,7 @@ func New(opts Options) *Client {
 		clusters: cacheByName(rounds, describeCluster, clusterGetter(eks.NewFromConfig(cfg))).keepingFound(clusterLifetime),
 		keys:     cacheByName(rounds, describeKey, keyGetter(kms.NewFromConfig(cfg))),
 
+		associations:  cacheByName(rounds, describeAssociations, associationsGetter(ec2API)),
 		instanceTypes: cacheByName(rounds, describeInstanceTypes, instanceTypeLister(launchAPI)).keepingFound(instanceTypesLifetime),
 		launches:      &launcher{api: launchAPI, turns: semaphore.NewWeighted(concurrentLaunchChecks)},
 	}

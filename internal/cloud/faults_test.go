@@ -26,6 +26,9 @@ var lookups = map[string]func(context.Context) error{
 	"ec2:DescribeSecurityGroups": func(ctx context.Context) error {
 		return client.SecurityGroups(ctx, anyAge, cloud.SecurityGroupSelector{ID: "sg-0"})[0].Err
 	},
+	"ec2:DescribeSecurityGroupVpcAssociations": func(ctx context.Context) error {
+		return client.Associations(ctx, anyAge, "sg-0")[0].Err
+	},
 	"ssm:GetParameters":      func(ctx context.Context) error { return client.Parameters(ctx, anyAge, "/ami")[0].Err },
 	"iam:GetRole":            func(ctx context.Context) error { return client.Role(ctx, anyAge, "node").Err },
 	"iam:GetInstanceProfile": func(ctx context.Context) error { return client.InstanceProfile(ctx, anyAge, "node").Err },

@@ -20,6 +20,14 @@ func (n name) flaw() string {
 	return ""
 }
 
+func namesOf(texts []string) []name {
+	names := make([]name, len(texts))
+	for i, text := range texts {
+		names[i] = name(text)
+	}
+	return names
+}
+
 func oneOrNone[T any](found *T) int {
 	if found == nil {
 		return 0

@@ -21,11 +21,7 @@ type Parameter struct {
 
 // Parameters answers each name or ARN, which may end in :version or :label.
 func (c *Client) Parameters(ctx context.Context, after time.Time, parameters ...string) []Answer[*Parameter] {
-	names := make([]name, len(parameters))
-	for i, parameter := range parameters {
-		names[i] = name(parameter)
-	}
-	return c.params.get(ctx, after, names...)
+	return c.params.get(ctx, after, namesOf(parameters)...)
 }
 
 func parameterCache(rounds schedule, calls *gate, api *ssm.Client) *cache[name, *Parameter] {

@@ -2,8 +2,6 @@ package nodeclass
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/internal/ami"
@@ -19,22 +17,6 @@ func gradeSubnets(subnets []cloud.Subnet, reason, fix string, problem func(cloud
 		}
 	}
 	return grade(problems, len(problems) == len(subnets), reason, fix)
-}
-
-// checkVPC holds each subnet against every group, since a node gets them all.
-func checkVPC(found *evidence) judgement {
-	j, lacks := lacking(found.Subnets.Outcome, found.SecurityGroups.Outcome)
-	if groups := found.SecurityGroups.Items; !lacks {
-		j = gradeSubnets(found.Subnets.Items, v1alpha1.ReasonVPCMismatch, "Select subnets and security groups of one VPC",
-			func(subnet cloud.Subnet) string {
-				i := slices.IndexFunc(groups, func(group cloud.SecurityGroup) bool { return group.VPCID != subnet.VPCID })
-				if i < 0 {
-					return ""
-				}
-				return fmt.Sprintf("is in %s, but %s is in %s", subnet.VPCID, groups[i].ID, groups[i].VPCID)
-			})
-	}
-	return j.about(found.Subnets.Question, found.SecurityGroups.Question)
 }
 
 func checkClusterVPC(found *evidence) judgement {

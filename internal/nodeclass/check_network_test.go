@@ -9,6 +9,8 @@ import (
 	"github.com/nodegate/nodegate/test/awssim"
 )
 
+const describeAssociations = "DescribeSecurityGroupVpcAssociations"
+
 var _ = Describe("Checks of the network and keys", func() {
 	var w *world
 	BeforeEach(func() { w = newWorld() })
@@ -22,13 +24,37 @@ var _ = Describe("Checks of the network and keys", func() {
 
 	It("passes all that apply to a good class", func() {
 		Expect(w.status().Checks).To(And(HaveLen(7), HaveEach(HaveField("Result", BeEquivalentTo("Passed")))))
+		Expect(w.Calls(describeAssociations)).To(BeZero())
 	})
 
-	It("fails on one security group of another VPC", func() {
-		group := w.SecurityGroups[1]
-		group.VPCID = "vpc-other"
-		w.PutSecurityGroup(group)
-		Expect(w.status()).To(fail("VPC", "VPCMismatch", "is in %s, but %s is in vpc-other", awssim.VPCID, group.ID))
+	Context("with one security group of another VPC", func() {
+		var group awssim.SecurityGroup
+		BeforeEach(func() {
+			group = w.SecurityGroups[1]
+			group.VPCID = "vpc-other"
+			w.PutSecurityGroup(group)
+		})
+
+		It("fails unless the group is associated with the subnets' VPC", func() {
+			w.AssociateSecurityGroup(group.ID, "vpc-third", "associated")
+			w.AssociateSecurityGroup(group.ID, awssim.VPCID, "disassociated")
+			Expect(w.status()).To(fail("VPC", "VPCMismatch", "is in %s, but %s is in vpc-other", awssim.VPCID, group.ID))
+			Expect(w.Calls(describeAssociations)).To(Equal(1))
+			w.AssociateSecurityGroup(group.ID, awssim.VPCID, "associated")
+			Expect(w.status()).To(pass("VPC"))
+		})
+
+		It("keeps its answer while the associations cannot be had", func() {
+			w.AssociateSecurityGroup(group.ID, awssim.VPCID, "associated")
+			Expect(w.status()).To(pass("VPC"))
+			w.Inject(awssim.Fault{Action: describeAssociations})
+			Expect(w.status()).To(And(pass("VPC"), beSynced(metav1.ConditionFalse)))
+		})
+
+		It("only warns when it may not read the associations", func() {
+			w.Inject(awssim.Fault{Kind: awssim.Denied, Action: describeAssociations})
+			Expect(w.status()).To(And(warn("VPC", "VPCMismatch", "unless the group is associated with that VPC"), beSynced(metav1.ConditionTrue)))
+		})
 	})
 
 	It("warns of one subnet of another VPC", func() {

@@ -8,14 +8,14 @@ import (
 	"github.com/nodegate/nodegate/internal/cloud"
 )
 
-// checks are what only AWS can tell, in the order of status.checks.
+// checks are what only AWS can tell, in the order of status.checks. The first to fail gives the reason, so causes come before their effects.
 var checks = []struct {
 	name  string
 	judge func(*evidence) judgement
 }{
-	{"VolumeSize", checkVolumeSize},
 	{"AMIFamily", checkAMIFamily},
 	{"AMIVersion", checkAMIVersion},
+	{"VolumeSize", checkVolumeSize},
 	{"VPC", checkVPC},
 	{"ClusterVPC", checkClusterVPC},
 	{"SubnetAddresses", checkSubnetAddresses},

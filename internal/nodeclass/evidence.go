@@ -18,6 +18,8 @@ type evidence struct {
 	noCluster string
 	cluster   cloud.Answer[*cloud.Cluster]
 	keys      []key
+	// associations holds, by id, the answer for each group that some subnet's VPC does not own.
+	associations map[string]cloud.Answer[*cloud.Associations]
 	// latest is what a pinned alias would select at @latest, else empty.
 	latest AMIs
 }
@@ -43,6 +45,7 @@ func (r *Resolver) resolveAll(ctx context.Context, request *Request) *evidence {
 		lookups.Go(func() { found.latest = r.amis(ctx, &floating) })
 	}
 	found.Resolution = r.Resolve(ctx, request)
+	found.associations = r.associations(ctx, request, found.Resolution)
 	lookups.Wait()
 	return found
 }

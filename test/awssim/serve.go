@@ -22,14 +22,15 @@ type service struct {
 // services is keyed by signing name, which is also the IAM prefix.
 var services = map[string]service{
 	"ec2": {ec2Query{}, ec2Errors, map[string]action{
-		"DescribeImages":          (*Server).describeImages,
-		"DescribeSubnets":         (*Server).describeSubnets,
-		"DescribeSecurityGroups":  (*Server).describeSecurityGroups,
-		"DescribeInstanceTypes":   (*Server).describeInstanceTypes,
-		"DescribeLaunchTemplates": (*Server).describeLaunchTemplates,
-		"CreateLaunchTemplate":    (*Server).createLaunchTemplate,
-		"CreateFleet":             (*Server).createFleet,
-		"RunInstances":            (*Server).runInstances,
+		"DescribeImages":                       (*Server).describeImages,
+		"DescribeSubnets":                      (*Server).describeSubnets,
+		"DescribeSecurityGroups":               (*Server).describeSecurityGroups,
+		"DescribeSecurityGroupVpcAssociations": (*Server).describeAssociations,
+		"DescribeInstanceTypes":                (*Server).describeInstanceTypes,
+		"DescribeLaunchTemplates":              (*Server).describeLaunchTemplates,
+		"CreateLaunchTemplate":                 (*Server).createLaunchTemplate,
+		"CreateFleet":                          (*Server).createFleet,
+		"RunInstances":                         (*Server).runInstances,
 	}},
 	"ssm": {awsJSON{}, jsonErrors, map[string]action{
 		"GetParameter":  (*Server).getParameter,

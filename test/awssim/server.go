@@ -60,6 +60,7 @@ type state struct {
 	images          table[Image]
 	subnets         table[Subnet]
 	securityGroups  table[SecurityGroup]
+	associations    table[association]
 	instanceTypes   table[InstanceType]
 	launchTemplates table[LaunchTemplate]
 	keys            map[string]Key                // by id
