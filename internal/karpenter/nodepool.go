@@ -1,6 +1,8 @@
 package karpenter
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -21,7 +23,22 @@ type NodePoolSpec struct {
 
 // NodeClaimTemplate is copied into each NodeClaim.
 type NodeClaimTemplate struct {
-	Spec NodeClaimTemplateSpec `json:"spec"`
+	Metadata NodeClaimTemplateMeta `json:"metadata,omitempty"`
+	Spec     NodeClaimTemplateSpec `json:"spec"`
+}
+
+// NodeClaimTemplateMeta is what each node is labelled with.
+type NodeClaimTemplateMeta struct {
+	Labels map[string]string `json:"labels,omitempty"`
+}
+
+// Requirements are all that a node of the template must meet. Karpenter counts each label as one.
+func (t *NodeClaimTemplate) Requirements() []corev1.NodeSelectorRequirement {
+	requirements := slices.Clone(t.Spec.Requirements)
+	for key, value := range t.Metadata.Labels {
+		requirements = append(requirements, corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{value}})
+	}
+	return requirements
 }
 
 // NodeClaimTemplateSpec narrows the instances that a pool may use.

@@ -29,7 +29,7 @@ func choose(types []cloud.InstanceType, pools []karpenter.NodePool, images []v1a
 	for _, instanceType := range slices.SortedFunc(slices.Values(types), plainestFirst) {
 		node := labelsOf(instanceType)
 		image, fits := imageFor(node, images)
-		i := slices.IndexFunc(pools, func(pool karpenter.NodePool) bool { return node.satisfy(pool.Spec.Template.Spec.Requirements) })
+		i := slices.IndexFunc(pools, func(pool karpenter.NodePool) bool { return node.satisfy(pool.Spec.Template.Requirements()) })
 		if fits && i >= 0 {
 			return target{instanceType.Name, image, pools[i].Name, dedicated(pools[i])}
 		}
@@ -76,7 +76,7 @@ func imageFor(node labels, images []v1alpha1.AMI) (id string, fits bool) {
 }
 
 func dedicated(pool karpenter.NodePool) bool {
-	requirements := pool.Spec.Template.Spec.Requirements
+	requirements := pool.Spec.Template.Requirements()
 	named := slices.ContainsFunc(requirements, func(r corev1.NodeSelectorRequirement) bool { return r.Key == labelTenancy })
 	return named && labels{labelTenancy: "dedicated"}.satisfy(requirements)
 }

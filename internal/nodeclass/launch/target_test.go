@@ -56,6 +56,12 @@ var _ = Describe("choose", func() {
 		Entry(nil, "tenancy In dedicated", target{instanceType: "m5.large", image: "x86", dedicated: true}),
 	)
 
+	It("takes a pool's labels for requirements, as Karpenter does", func() {
+		var pool karpenter.NodePool
+		pool.Spec.Template.Metadata.Labels = map[string]string{corev1.LabelArchStable: "arm64", "team": "a"}
+		Expect(choose(types, []karpenter.NodePool{pool}, images)).To(Equal(target{instanceType: "c7gn.xlarge", image: "arm"}))
+	})
+
 	It("matches the architecture when there are only GPU images", func() {
 		Expect(choose(nil, nil, images[:2])).To(Equal(target{instanceType: "m6g.large", image: "gpu-arm"}))
 	})
