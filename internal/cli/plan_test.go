@@ -73,6 +73,19 @@ spec:
 		Expect(aws.TotalCalls()).To(BeZero())
 	})
 
+	It("takes what a template left blank for absent, as the API server does", func() {
+		Expect(run(class("latest", "  tags: {a: b}\n  kubelet: {maxPods: 9}")+claims,
+			class("latest", "  tags: {a: b, c: null}\n  kubelet: {maxPods: 9, podsPerCore: null}"))).To(HaveSuffix("default none 0"))
+	})
+
+	It("refuses a class with no spec or no name", func() {
+		whole := class("latest", "")
+		withoutSpec, _, _ := strings.Cut(whole, "spec:")
+		for _, change := range []string{withoutSpec, strings.Replace(whole, "name: default", "", 1)} {
+			Expect(run(whole+claims, change)).Error().To(MatchError(ContainSubstring("needs metadata.name and a whole spec")))
+		}
+	})
+
 	It("asks AWS about a changed selector", func() {
 		Expect(run(class("latest", "")+claims, class("v20250915", ""))).To(HaveSuffix("default none 0"))
 		Expect(run(class("latest", "")+claims, class("v20250801", ""))).To(HaveSuffix("default rollout 2 in 1 NodePool spec.amiSelectorTerms"))

@@ -43,7 +43,7 @@ func (e *NodeClassEdit) Replaces(nodes *Nodes) Replacement {
 	if hashed := e.Hashed(); len(hashed) > 0 {
 		return Replacement{Effect: Rollout, Certain: nodes.All(), Possible: nodes.All(), Because: hashed}
 	}
-	causes := slices.DeleteFunc(append(e.selectorCauses(), e.newerCauses()...), func(c cause) bool {
+	causes := slices.DeleteFunc(append(e.selectorCauses(nodes), e.newerCauses()...), func(c cause) bool {
 		return !c.open && nodes.count(c.reaches).Nodes == 0
 	})
 	if len(causes) == 0 {

@@ -110,6 +110,15 @@ var _ = Describe("an edit of an EC2NodeClass", func() {
 		return impact.Selected{SecurityGroups: []v1alpha1.SecurityGroup{{ID: id}}}
 	}
 
+	It("stays unknown for other images when no NodeClaim shows its own", func() {
+		edit, blank := editOf("amiSelectorTerms: [{id: a}]", "amiSelectorTerms: [{id: b}]"), &impact.Nodes{}
+		edit.SelectedAfter = images("ami-new", "ami-gpu")
+		blank.Add(claim("web", "a", "", ""), 3)
+		Expect(edit.Replaces(blank)).To(And(HaveField("Effect", impact.Unknown), HaveField("Possible.Nodes", 3)))
+		blank.Add(claim("web", "a", "ami-plain", ""), 2)
+		Expect(edit.Replaces(blank)).To(And(HaveField("Effect", impact.Rollout), HaveField("Certain.Nodes", 2)))
+	})
+
 	DescribeTable("is settled by AWS's answer", func(field string, before, after impact.Selected, effect impact.Effect, certain, possible int) {
 		edit := editOf(field+": [{tags: {a: b}}]", field+": [{tags: {a: c}}]")
 		edit.SelectedBefore, edit.SelectedAfter = before, after

@@ -27,11 +27,11 @@ type cause struct {
 
 func everyNode(node) bool { return true }
 
-func (e *NodeClassEdit) selectorCauses() []cause {
+func (e *NodeClassEdit) selectorCauses(nodes *Nodes) []cause {
 	a, b := &e.Before.NodeClassSpec, &e.After.NodeClassSpec
 	var causes []cause
 	if !sameTerms(a.AMISelectorTerms, b.AMISelectorTerms) {
-		causes = append(causes, amiCause(e.SelectedAfter.AMIs))
+		causes = append(causes, amiCause(e.SelectedAfter.AMIs, nodes))
 	}
 	if !eachIn(a.CapacityReservationSelectorTerms, b.CapacityReservationSelectorTerms, deepEqual) {
 		causes = append(causes, cause{path: "spec.capacityReservationSelectorTerms", perhaps: func(n node) bool { return n.reserved }})
@@ -61,9 +61,14 @@ func subnetsWithin(narrow, wider v1alpha1.SubnetSelectorTerm) bool {
 	return true
 }
 
-func amiCause(after []v1alpha1.AMI) cause {
+func amiCause(after []v1alpha1.AMI, nodes *Nodes) cause {
 	c := cause{path: "spec.amiSelectorTerms", open: len(after) == 0}
-	if !c.open {
+	switch {
+	case c.open:
+	case nodes.count(func(n node) bool { return n.image != "" }).Nodes == 0:
+		// Some NodeClaims lack an image while they launch. When all do, their status is more likely missing.
+		c.perhaps = everyNode
+	default:
 		c.certain = func(n node) bool { return n.leaves(after) }
 	}
 	return c

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/nodegate/nodegate/test/awssim"
-	"github.com/nodegate/nodegate/test/controlplane"
 )
 
 const (
@@ -69,13 +68,14 @@ var scenes = []scene{
 	},
 	{
 		title: "What a change will replace",
-		story: "Say Karpenter has launched 12 nodes from the class. Editing one tag would replace them all, and a dry run says so.",
+		story: "Say Karpenter has launched 12 nodes from the class. Editing one tag would replace them all, and a dry run says so. For a new AMI, plan asks AWS.",
 		steps: []step{
 			launchNodes("general", "web", 9),
 			launchNodes("general", "batch", 3),
 			kubectl("apply", "--dry-run=server", "-f", manifests+"retagged.yaml").
 				showing("Warning: this change replaces 12 nodes in 2 NodePools, because spec.tags changed").eventually(),
 			nodegate("plan", "-f", manifests+"retagged.yaml").showing("general rollout 12", "spec.tags"),
+			nodegate("plan", "-f", manifests+"upgraded.yaml").showing("general rollout 12", "spec.amiSelectorTerms"),
 		},
 	},
 	{
@@ -90,17 +90,6 @@ var scenes = []scene{
 			kubectl("get", "nodeclassreports").showing("general True", "restricted False", "RunInstancesAuthCheckFailed"),
 		},
 	},
-}
-
-func launchNodes(class, pool string, count int) backstage {
-	return func(ctx context.Context, s *stage) error {
-		for _, object := range controlplane.NodePoolWithClaims(class, pool, count) {
-			if err := s.cp.Client.Create(ctx, object); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
 }
 
 func forbidProfile(name string) backstage {
