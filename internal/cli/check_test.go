@@ -41,7 +41,7 @@ spec:
 	})
 
 	It("reports the rest as JSON when a document is unreadable, and exits with 2", func() {
-		Expect(run("a: b: c\n---\n"+class+"  tags: {a: 1}\n", "-f", "-", "-o", "json", "--kubernetes-version", "v1.32.4")).
+		Expect(run("a: b: c\n---\n"+class+"  tags: {a: 1}\n", "-f", "-", "-o", "json", "--kubernetes-version", "v1.32.4-eks-3cfe0ce")).
 			To(MatchError(exitCode(2)))
 		Expect(stderr.String()).To(Equal("<stdin>:1: invalid YAML: mapping values are not allowed in this context\n"))
 		Expect(stdout.String()).To(MatchJSON(`{

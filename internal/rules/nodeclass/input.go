@@ -31,6 +31,10 @@ func (in *Input) KubernetesVersion() *version.Version {
 	if in.SpecVersion == "" {
 		return in.ClusterVersion
 	}
+	// A server reports itself as, say, v1.34.1-eks-3cfe0ce.
+	if reported, err := version.ParseSemantic(in.SpecVersion); err == nil && reported.Major() == 1 {
+		return version.MajorMinor(1, reported.Minor())
+	}
 	parsed, err := version.ParseGeneric(in.SpecVersion)
 	// The parser skips whatever follows the numbers, so compare what it read.
 	if err != nil || parsed.Major() != 1 || len(parsed.Components()) > 3 ||

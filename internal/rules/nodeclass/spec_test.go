@@ -24,6 +24,7 @@ func notAVersion(text string) string {
 var _ = describeRule("spec.kubernetes-version",
 	Entry("accepts major.minor", spec().forVersion("1.30")),
 	Entry("accepts a v and a patch", spec().forVersion("v1.34.2")),
+	Entry("accepts what an EKS server reports", spec().forVersion("v1.34.1-eks-3cfe0ce")),
 	Entry("reports a word", spec().forVersion("latest"), notAVersion("latest")),
 	Entry("reports a lone number", spec().forVersion("134"), notAVersion("134")),
 	Entry("reports trailing text", spec().forVersion("1.3x"), notAVersion("1.3x")),
