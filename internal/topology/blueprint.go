@@ -26,6 +26,16 @@ func (e *UnresolvedError) Error() string {
 	return strings.Join(problems, "; ")
 }
 
+// Unwrap gives the errors of the reads.
+func (e *UnresolvedError) Unwrap() (errs []error) {
+	for _, template := range e.Templates {
+		if template.Err != nil {
+			errs = append(errs, template.Err)
+		}
+	}
+	return errs
+}
+
 // Worst is the first template that is certainly absent, or else the first that could not be read.
 func (e *UnresolvedError) Worst() Template {
 	for _, template := range e.Templates {
