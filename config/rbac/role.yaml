@@ -74,25 +74,29 @@ rules:
 - apiGroups:
   - nodegate.io
   resources:
-  - launchclasses
+  - blueprintreports
+  - nodeclassreports
+  - topologyreports
   verbs:
+  - create
+  - delete
   - get
   - list
   - watch
 - apiGroups:
   - nodegate.io
   resources:
+  - blueprintreports/status
   - launchclasses/status
   - nodeclassreports/status
+  - topologyreports/status
   verbs:
   - update
 - apiGroups:
   - nodegate.io
   resources:
-  - nodeclassreports
+  - launchclasses
   verbs:
-  - create
-  - delete
   - get
   - list
   - watch

@@ -24,3 +24,13 @@ metadata:
 rules:
   - nonResourceURLs: [/metrics]
     verbs: [get]
+---
+# For --audit-node-labels: bind it to the manager in the namespaces of the Clusters.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kubeconfig-reader
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get]

@@ -20,7 +20,7 @@ var _ = Describe("NodeClassReport", func() {
 		Eventually(statusOf(class)).Should(And(beReady(), HaveField("InstanceProfile", account.InstanceProfile.Name),
 			HaveField("Subnets", HaveLen(3)), HaveField("SecurityGroups", ContainElement(HaveField("Name", "prod-node")))))
 		Expect(reportOf(class)()).To(HaveField("OwnerReferences", ConsistOf(metav1.OwnerReference{
-			APIVersion: "karpenter.k8s.aws/v1", Kind: "EC2NodeClass", Name: class.Name, UID: class.UID, Controller: new(true),
+			APIVersion: "karpenter.k8s.aws/v1", Kind: "EC2NodeClass", Name: class.Name, UID: class.UID, Controller: new(true), BlockOwnerDeletion: new(false),
 		})))
 
 		class.Spec.SecurityGroupSelectorTerms = []v1alpha1.SecurityGroupSelectorTerm{{Name: new("prod-node")}}

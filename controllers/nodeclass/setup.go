@@ -53,7 +53,7 @@ func Setup(mgr manager.Manager, opts Options) error {
 	}
 	resolver := &nodeclass.Resolver{Cloud: opts.Cloud, ClusterName: opts.ClusterName}
 	classes := &launchClassReconciler{newUpdater(mgr, opts, resolver, kindLaunchClass)}
-	reports := &reportReconciler{newUpdater(mgr, opts, resolver, kindEC2NodeClass), mgr.GetClient()}
+	reports := &reportReconciler{newUpdater(mgr, opts, resolver, kindEC2NodeClass)}
 	options := controller.Options{MaxConcurrentReconciles: workers}
 
 	reporting := builder.ControllerManagedBy(mgr).WithOptions(options).

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
@@ -54,6 +55,12 @@ ENABLE_WEBHOOKS=false runs the controllers alone.`,
 	flags.BoolVar(&opts.LeaderElection, "leader-elect", false, "run the controllers in one replica at a time")
 	flags.StringVar(&opts.LeaderElectionNamespace, "leader-election-namespace", "", "namespace of the leader's Lease (default: the pod's own)")
 	flags.BoolVar(&opts.HTTP2, "enable-http2", false, "offer HTTP/2 on the webhook and metrics ports")
+
+	flags.DurationVar(&opts.Topology.Grace, "audit-grace", 30*time.Second, "how long a topology's metadata may take to arrive before it counts as drift")
+	flags.BoolVar(&opts.Topology.Exact, "audit-extra-keys", false, "also report labels and annotations that the topology does not ask for")
+	flags.StringSliceVar(&opts.Topology.ProviderPrefixes, "audit-ignore-prefixes", nil, "starts of the keys not to audit on Machines, infrastructure machines, bootstrap configs and Nodes")
+	flags.BoolVar(&opts.Topology.NodeLabels, "audit-node-labels", false, "audit the Nodes of workload clusters, which needs get on their kubeconfig Secrets")
+	flags.DurationVar(&opts.Topology.StallAfter, "rollout-stall-after", 20*time.Minute, "how long a Cluster's rollout may go without progress before it counts as stalled")
 
 	flags.StringVar(&opts.Webhook.Host, "webhook-host", "", "address that the webhooks listen on (default: all)")
 	flags.IntVar(&opts.Webhook.Port, "webhook-port", 9443, "port that the webhooks listen on")

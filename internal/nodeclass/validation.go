@@ -1,7 +1,6 @@
 package nodeclass
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -26,16 +25,15 @@ type LaunchVerdict struct {
 
 // validate sets ValidationSucceeded. A fault that is certain comes before a lookup that is pending.
 func (d *draft) validate(findings rules.Result, resolution *Resolution) {
-	// What a selector finds is for AWS to say, and its own condition has that answer.
-	denials := slices.DeleteFunc(findings.Denials(), func(f rules.Finding) bool { return strings.HasPrefix(f.Rule, "selector.") })
+	denials := slices.DeleteFunc(findings.Denials(), d.leftToAWS)
 	tagDenials := slices.DeleteFunc(slices.Clone(denials), func(f rules.Finding) bool { return !strings.HasPrefix(f.Rule, "tags.") })
 	failed := slices.IndexFunc(d.status.Checks, func(c v1alpha1.Check) bool { return c.Result == v1alpha1.CheckFailed })
 	dependency, waiting := condition.Cause(d.status.Conditions, lookupConditions...)
 	switch {
 	case len(tagDenials) > 0:
-		d.conditions.Set(validation, metav1.ConditionFalse, v1alpha1.ReasonTagValidationFailed, summarize(tagDenials))
+		d.conditions.Set(validation, metav1.ConditionFalse, v1alpha1.ReasonTagValidationFailed, rules.Summarize(tagDenials))
 	case len(denials) > 0 && dependency.Status != metav1.ConditionFalse:
-		d.conditions.Set(validation, metav1.ConditionFalse, v1alpha1.ReasonInvalidSpec, summarize(denials))
+		d.conditions.Set(validation, metav1.ConditionFalse, v1alpha1.ReasonInvalidSpec, rules.Summarize(denials))
 	case waiting:
 		d.conditions.Set(validation, dependency.Status, v1alpha1.ReasonDependenciesNotReady, awaitingDependencies)
 	case failed >= 0:
@@ -45,6 +43,15 @@ func (d *draft) validate(findings rules.Result, resolution *Resolution) {
 	default:
 		d.checkLaunch(resolution)
 	}
+}
+
+// unresolvableAMIRules deny a term because it should find no image.
+var unresolvableAMIRules = []string{"ami.alias-version", "ami.owner-malformed", "ami.parameter-malformed"}
+
+// leftToAWS holds for a denial of what a selector finds. That is for AWS to say, and the selector's own condition has its answer.
+func (d *draft) leftToAWS(f rules.Finding) bool {
+	return strings.HasPrefix(f.Rule, "selector.") ||
+		slices.Contains(unresolvableAMIRules, f.Rule) && d.conditions.Get(v1alpha1.ConditionAMIsReady).Status == metav1.ConditionTrue
 }
 
 // checkLaunch lets the last verdict on the same spec stand until the next arrives,
@@ -72,13 +79,4 @@ func (d *draft) checkLaunch(resolution *Resolution) {
 
 func (r *Resolution) complete() bool {
 	return r.AMIs.Ready && r.Subnets.Ready && r.SecurityGroups.Ready && r.Identity.Ready
-}
-
-func summarize(denials []rules.Finding) string {
-	first := denials[0]
-	summary := fmt.Sprintf("%s: %s (nodegate %s)", first.Path, first.Message(), first.Rule)
-	if len(denials) > 1 {
-		summary += fmt.Sprintf("; %d more in status.findings", len(denials)-1)
-	}
-	return summary
 }

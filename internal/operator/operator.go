@@ -17,7 +17,9 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
+	"github.com/nodegate/nodegate/controllers/blueprint"
 	"github.com/nodegate/nodegate/controllers/nodeclass"
+	"github.com/nodegate/nodegate/controllers/topology"
 	"github.com/nodegate/nodegate/internal/cloud"
 	"github.com/nodegate/nodegate/internal/fleet"
 	"github.com/nodegate/nodegate/internal/kinds"
@@ -31,6 +33,7 @@ type Options struct {
 	ClusterName   string
 	LaunchCheck   bool
 	LaunchRoleARN string
+	Topology      topology.Options
 
 	Webhooks bool
 	Webhook  webhook.Options
@@ -65,6 +68,7 @@ func Run(ctx context.Context, restConfig *rest.Config, opts Options) error {
 	if err != nil {
 		return err
 	}
+	providers := kinds.NewOnDemand(optional, mgr.GetAPIReader())
 	aws := cloud.New(cloud.Options{Registerer: metrics.Registry, LaunchRoleARN: opts.LaunchRoleARN})
 
 	err = errors.Join(
@@ -75,10 +79,12 @@ func Run(ctx context.Context, restConfig *rest.Config, opts Options) error {
 			Kinds: optional, Cloud: aws, KubernetesVersion: kubernetes.Current, ClusterName: opts.ClusterName,
 			Fleet: nodes, Metrics: metrics.Registry, LaunchCheck: opts.LaunchCheck,
 		}),
+		blueprint.Setup(mgr, providers),
+		topology.Setup(mgr, providers, opts.Topology),
 	)
 	if opts.Webhooks {
 		err = errors.Join(err,
-			webhooks.Setup(mgr.GetWebhookServer(), webhooks.Options{Kinds: optional, Fleet: nodes, KubernetesVersion: kubernetes.Current}),
+			webhooks.Setup(mgr.GetWebhookServer(), webhooks.Options{Kinds: providers, Fleet: nodes, KubernetesVersion: kubernetes.Current}),
 			mgr.AddReadyzCheck("webhooks", mgr.GetWebhookServer().StartedChecker()),
 		)
 	}

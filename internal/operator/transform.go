@@ -4,6 +4,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/nodegate/nodegate/controllers/topology"
 	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/internal/kinds"
 )
@@ -16,6 +17,8 @@ func strip(object any) (any, error) {
 		kinds.StripCRD(typed)
 	case *karpenter.NodeClaim:
 		typed.Strip()
+	default:
+		topology.Slim(object)
 	}
 	if meta, ok := object.(metav1.Object); ok && meta.GetManagedFields() != nil {
 		meta.SetManagedFields(nil)

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"fmt"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
@@ -27,4 +29,14 @@ func (r Result) Audit(object metav1.Object) v1alpha1.Audit {
 // API is the finding as status and JSON output show it.
 func (f Finding) API() v1alpha1.Finding {
 	return v1alpha1.Finding{Rule: f.Rule, Severity: f.Severity.String(), Field: f.Path.String(), Message: f.Message()}
+}
+
+// Summarize words one or more denials for a condition.
+func Summarize(denials []Finding) string {
+	first := denials[0]
+	summary := fmt.Sprintf("%s: %s (nodegate %s)", first.Path, first.Message(), first.Rule)
+	if len(denials) > 1 {
+		summary += fmt.Sprintf("; %d more in status.findings", len(denials)-1)
+	}
+	return summary
 }
