@@ -44,6 +44,8 @@ var _ = Describe("ValidationSucceeded", func() {
 			Eventually(statusOf(launchClass(baseSpec()))).Should(And(
 				have("ValidationSucceeded=Unknown DependenciesNotReady", awaiting),
 				have("Ready=Unknown ReconcilingDependents", Equal(dependency+"=Unknown, ValidationSucceeded=Unknown"))))
+			// Validation adds no error to the lookup's own, which A8 requires.
+			Eventually(reconcileErrors).Should(HaveEach(MatchRegexp(`terminal error: \w+:%s failed \(\w+\)[^;]*$`, action)))
 		},
 		EntryDescription("%s fails, behind %s"),
 		Entry(nil, "DescribeImages", "AMIsReady"),
