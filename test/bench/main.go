@@ -22,6 +22,8 @@ var suites = []suite{
 	{"admission", admissionSuite},
 	{"blast-radius", blastRadiusSuite},
 	{"check", checkSuite},
+	{"plan", planSuite},
+	{"reports", reportsSuite},
 	{"status", statusSuite},
 }
 

@@ -41,7 +41,7 @@ func run(ctx context.Context) (err error) {
 	}
 	defer aws.Close()
 	cp, err := controlplane.Start(controlplane.Options{
-		CRDs:     []controlplane.CRDSource{controlplane.Karpenter, controlplane.ClusterAPI},
+		CRDs:     []controlplane.CRDSource{controlplane.Karpenter, controlplane.ClusterAPI, controlplane.Providers},
 		Webhooks: true,
 	})
 	if err != nil {
@@ -85,7 +85,7 @@ func perform(ctx context.Context, s *stage, folder *folder) (err error) {
 	}
 	defer func() { err = errors.Join(err, manager.Stop()) }()
 
-	if err := s.play(ctx, scenes); err != nil {
+	if err := s.play(ctx, append(scenes, topologyScenes...)); err != nil {
 		return fmt.Errorf("%w\nnodegate's log is %s", err, log.Name())
 	}
 	if err := handOver(s, folder); err != nil {

@@ -78,6 +78,7 @@ var scenes = []scene{
 			nodegate("plan", "-f", manifests+"upgraded.yaml").showing("general rollout 12", "spec.amiSelectorTerms"),
 		},
 	},
+	rolloutScene,
 	{
 		title: "A failed launch check",
 		story: "Everything that this class selects exists, but IAM forbids launching with its instance profile. A dry run at EC2 finds out before a node is needed.",
