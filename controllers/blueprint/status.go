@@ -58,7 +58,7 @@ func (r *reconciler) update(ctx context.Context, class *clusterv1.ClusterClass, 
 
 	edited := report.DeepCopy()
 	status := &edited.Status
-	findings := topologyrules.Rules.Check(&topologyrules.Input{Class: class, Clusters: clusters})
+	findings := topologyrules.Rules.Check(&topologyrules.Input{Class: class, Clusters: clusters, Templates: topology.ForRules(templates)})
 	draft := conditions.NewDraft(&status.ReportStatus, report, class, findings, time.Now())
 	draft.SetResolved(unresolved)
 	draft.Finish(v1alpha1.ConditionBlueprintResolved, v1alpha1.ConditionValidationSucceeded)

@@ -8,6 +8,10 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/nodegate/nodegate/test/awssim"
@@ -70,4 +74,17 @@ func (c *cluster) createAll(ctx context.Context, objects []client.Object) error 
 		group.Go(func() error { return c.Client.Create(ctx, object) })
 	}
 	return group.Wait()
+}
+
+// listWatch is for an informer, since the API server drops a plain watch that falls behind in a burst.
+func (c *cluster) listWatch(empty client.ObjectList) *cache.ListWatch {
+	return &cache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, opts metav1.ListOptions) (runtime.Object, error) {
+			list := empty.DeepCopyObject().(client.ObjectList)
+			return list, c.Client.List(ctx, list, &client.ListOptions{Raw: &opts})
+		},
+		WatchFuncWithContext: func(ctx context.Context, opts metav1.ListOptions) (watch.Interface, error) {
+			return c.Client.Watch(ctx, empty, &client.ListOptions{Raw: &opts})
+		},
+	}
 }

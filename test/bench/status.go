@@ -8,11 +8,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/tools/cache"
 	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -131,17 +128,8 @@ func (f *fleet) bringUp(ctx context.Context, c *cluster) (created, ready time.Du
 	return created, ready, err
 }
 
-// awaitReports uses an informer, since the API server drops a watch that falls behind in a burst.
 func (f *fleet) awaitReports(ctx context.Context, c *cluster) error {
-	reports := &cache.ListWatch{
-		ListWithContextFunc: func(ctx context.Context, opts metav1.ListOptions) (runtime.Object, error) {
-			list := &v1alpha1.NodeClassReportList{}
-			return list, c.Client.List(ctx, list, &client.ListOptions{Raw: &opts})
-		},
-		WatchFuncWithContext: func(ctx context.Context, opts metav1.ListOptions) (watch.Interface, error) {
-			return c.Client.Watch(ctx, &v1alpha1.NodeClassReportList{}, &client.ListOptions{Raw: &opts})
-		},
-	}
+	reports := c.listWatch(&v1alpha1.NodeClassReportList{})
 	ready := sets.New[string]()
 	_, err := watchtools.UntilWithSync(ctx, reports, &v1alpha1.NodeClassReport{}, nil, func(event watch.Event) (bool, error) {
 		report := event.Object.(*v1alpha1.NodeClassReport)

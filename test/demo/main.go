@@ -76,7 +76,7 @@ func perform(ctx context.Context, s *stage, folder *folder) (err error) {
 	defer func() { err = errors.Join(err, log.Close()) }()
 	manager, err := s.cp.StartManager(ctx, controlplane.ManagerOptions{
 		Binary: binary,
-		Args:   []string{"--cluster-name=" + clusterName, "--launch-check"},
+		Args:   []string{"--cluster-name=" + clusterName, "--launch-check", "--audit-grace=2s"},
 		AWSEnv: s.aws.Env(),
 		Log:    log,
 	})
