@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/client-go/discovery"
@@ -42,6 +43,11 @@ func (l *Live) DryRun(ctx context.Context, object *unstructured.Unstructured) er
 		return l.Create(ctx, object)
 	}
 	return l.Update(ctx, object)
+}
+
+// List reads the API server's cache, as a controller does. From etcd, even a narrow selector can cost a decoding of every object.
+func (l *Live) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	return l.Client.List(ctx, list, append(options, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})...)
 }
 
 // KubernetesVersion is the API server's.

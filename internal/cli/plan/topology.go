@@ -47,7 +47,7 @@ func planTopologies(ctx context.Context, cluster Cluster, changed []*manifest.Do
 	if len(documents) == 0 {
 		return nil
 	}
-	const singleReads, editsAtOnce, maxChildren = 20, 8, 8
+	const singleReads, editsAtOnce, maxChildren = 8, 8, 8
 	p := topologyPlanner{cluster: cluster, namespace: namespace, reader: &snapshot{cluster: cluster, scheme: scheme.New()}}
 	if _, p.dumped = cluster.(*Dump); !p.dumped {
 		p.reader.singleReads = singleReads
