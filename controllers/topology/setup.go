@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -53,12 +54,15 @@ func Setup(mgr manager.Manager, cache *kinds.OnDemand, opts Options) error {
 		For(&v1alpha1.TopologyReport{}).
 		WatchesRawSource(cache.Source(&clusterv1.Cluster{}, &handler.EnqueueRequestForObject{})).
 		WatchesRawSource(cache.Source(&clusterv1.ClusterClass{}, handler.EnqueueRequestsFromMapFunc(r.clustersOf), predicate.GenerationChangedPredicate{})).
-		WatchesRawSource(cache.Events(handler.EnqueueRequestsFromMapFunc(r.clustersConcerned)))
+		WatchesRawSource(cache.Events(handler.EnqueueRequestsFromMapFunc(r.clustersConcerned), afterFirstList))
 	for _, member := range topology.Members() {
-		watches.WatchesRawSource(cache.Source(member, handler.EnqueueRequestsFromMapFunc(ownCluster)))
+		watches.WatchesRawSource(cache.Source(member, handler.EnqueueRequestsFromMapFunc(ownCluster), afterFirstList))
 	}
 	return errors.Join(topology.Index(cache), watches.Complete(r))
 }
+
+// A Cluster that needs a kind waits for its first list anyway, and need not be tried once for each object in it.
+var afterFirstList = predicate.Funcs{CreateFunc: func(e event.CreateEvent) bool { return !e.IsInInitialList }}
 
 // ownCluster falls back on the owner, for an object that has lost its label.
 func ownCluster(_ context.Context, object client.Object) []reconcile.Request {

@@ -14,6 +14,9 @@ import (
 
 var machineConditions = []string{
 	clusterv1.MachineReadyCondition, clusterv1.MachineAvailableCondition, clusterv1.MachineUpToDateCondition, clusterv1.MachineDeletingCondition,
+	// Node group health reads these.
+	clusterv1.MachineNodeReadyCondition, clusterv1.MachineNodeHealthyCondition, clusterv1.PausedCondition,
+	clusterv1.MachineBootstrapConfigReadyCondition, clusterv1.MachineInfrastructureReadyCondition,
 }
 
 // Slim drops from one of Cluster API's objects what nodegate never reads, before it is cached.
@@ -28,16 +31,22 @@ func Slim(object any) {
 		o.Spec.Template.Labels = shared(o.Spec.Template.Labels)
 	case *clusterv1.MachineSet:
 		o.Status = clusterv1.MachineSetStatus{}
+		o.Spec.Template.Annotations = shared(o.Spec.Template.Annotations)
 		shareMaps(&o.ObjectMeta)
 	case *clusterv1.Machine:
 		status := &o.Status
 		status.Deprecated, status.NodeInfo, status.Addresses = nil, nil, nil
 		status.Conditions = slimConditions(status.Conditions, machineConditions)
 		o.Finalizers = nil
+		intern(&o.Kind, &o.APIVersion, &o.Spec.ClusterName, &o.Spec.Version, &status.Phase)
+		for _, ref := range []*clusterv1.ContractVersionedObjectReference{&o.Spec.InfrastructureRef, &o.Spec.Bootstrap.ConfigRef} {
+			intern(&ref.APIGroup, &ref.Kind)
+		}
 		shareMaps(&o.ObjectMeta)
 	case *metav1.PartialObjectMetadata:
 		if _, member := o.Labels[clusterv1.ClusterNameLabel]; member {
 			o.Finalizers, o.UID = nil, ""
+			intern(&o.Kind, &o.APIVersion)
 			if !ownedBy(o, clusterv1.ClusterKind) {
 				o.OwnerReferences = nil
 			}
@@ -51,14 +60,14 @@ func Slim(object any) {
 var clusterConditions = []string{clusterv1.ClusterTopologyReconciledCondition, clusterv1.ClusterControlPlaneInitializedCondition}
 
 func slimConditions(all []metav1.Condition, types []string) []metav1.Condition {
-	kept := make([]metav1.Condition, 0, len(types))
+	var kept []metav1.Condition
 	for _, c := range all {
 		if i := slices.Index(types, c.Type); i >= 0 {
 			c.Type, c.Status, c.Reason, c.Message = types[i], unique.Make(c.Status).Value(), unique.Make(c.Reason).Value(), ""
 			kept = append(kept, c)
 		}
 	}
-	return kept
+	return slices.Clone(kept)
 }
 
 // slimOwned cuts a control plane or a Cluster's copy of a template. A class's template stays whole.
@@ -66,18 +75,44 @@ func slimOwned(object *unstructured.Unstructured) {
 	if _, owned := object.GetLabels()[clusterv1.ClusterTopologyOwnedLabel]; !owned || ownedBy(object, clusterv1.ClusterClassKind) {
 		return
 	}
-	unstructured.RemoveNestedField(object.Object, "spec", "template", "spec")
-	unstructured.RemoveNestedField(object.Object, "spec", "kubeadmConfigSpec")
-	unstructured.RemoveNestedField(object.Object, "status", "deprecated")
-	unstructured.RemoveNestedField(object.Object, "status", "conditions")
+	for _, path := range [][]string{{"spec", "template", "spec"}, {"spec", "kubeadmConfigSpec"}, {"status", "deprecated"}, {"status", "conditions"}} {
+		unstructured.RemoveNestedField(object.Object, path...)
+	}
+	object.Object = internTree(object.Object).(map[string]any)
 }
 
 func ownedBy(object metav1.Object, kind string) bool {
 	return slices.ContainsFunc(object.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.Kind == kind })
 }
 
+func intern(texts ...*string) {
+	for _, text := range texts {
+		*text = unique.Make(*text).Value()
+	}
+}
+
+// internTree shares the keys and strings of an untyped object, which are most of its size.
+func internTree(value any) any {
+	switch v := value.(type) {
+	case string:
+		return unique.Make(v).Value()
+	case map[string]any:
+		fresh := make(map[string]any, len(v))
+		for key, item := range v {
+			fresh[unique.Make(key).Value()] = internTree(item)
+		}
+		return fresh
+	default:
+		return value
+	}
+}
+
 func shareMaps(object *metav1.ObjectMeta) {
-	object.Namespace = unique.Make(object.Namespace).Value()
+	intern(&object.Namespace)
+	for i := range object.OwnerReferences {
+		owner := &object.OwnerReferences[i]
+		intern(&owner.APIVersion, &owner.Kind, &owner.Name)
+	}
 	object.Labels, object.Annotations = shared(object.Labels), shared(object.Annotations)
 }
 

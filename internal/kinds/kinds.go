@@ -144,7 +144,7 @@ func (c *Cache) read(object runtime.Object, do func() error) error {
 		return fmt.Errorf("%s was never registered for caching", k.GroupVersionKind)
 	case c.crdsSynced() && !c.serves(k.GroupVersionKind):
 		return fmt.Errorf("cannot read %s: %w", k.Kind, ErrNotInstalled)
-	case wanted.informer == nil || wanted.hooked == 0 || !wanted.informer.HasSynced():
+	case wanted.informer == nil || wanted.hooked < len(wanted.hooks) || !wanted.informer.HasSynced():
 		return fmt.Errorf("cannot read %s: %w", k.Kind, ErrNotSynced)
 	}
 	return do()

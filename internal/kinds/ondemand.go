@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 )
@@ -71,9 +72,9 @@ func (o *OnDemand) Kind(gk schema.GroupKind) (schema.GroupVersionKind, error) {
 }
 
 // Events feeds a controller with the events of every kind that a Get has asked for, or will.
-func (o *OnDemand) Events(h handler.EventHandler) source.Source {
+func (o *OnDemand) Events(h handler.EventHandler, predicates ...predicate.Predicate) source.Source {
 	return source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-		watch := func(object client.Object) error { return o.Source(object, h).Start(ctx, queue) }
+		watch := func(object client.Object) error { return o.Source(object, h, predicates...).Start(ctx, queue) }
 		o.lock.Lock()
 		defer o.lock.Unlock()
 		o.watchers = append(o.watchers, watch)
