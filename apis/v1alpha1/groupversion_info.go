@@ -19,6 +19,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&NodeClassReport{}, &NodeClassReportList{},
 		&BlueprintReport{}, &BlueprintReportList{},
 		&TopologyReport{}, &TopologyReportList{},
+		&NodeGroupMonitor{}, &NodeGroupMonitorList{},
+		&FleetReport{}, &FleetReportList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

@@ -19,6 +19,8 @@ type NodePool struct {
 // NodePoolSpec says what the pool's nodes are like.
 type NodePoolSpec struct {
 	Template NodeClaimTemplate `json:"template"`
+	// Replicas is set on a static pool only.
+	Replicas *int64 `json:"replicas,omitempty"`
 }
 
 // NodeClaimTemplate is copied into each NodeClaim.
