@@ -23,6 +23,9 @@ const (
 	describeCluster         = "eks:DescribeCluster"
 	describeKey             = "kms:DescribeKey"
 	assumeRole              = "sts:AssumeRole"
+
+	describeAutoScalingGroups = "autoscaling:DescribeAutoScalingGroups"
+	describeScalingActivities = "autoscaling:DescribeScalingActivities"
 )
 
 // dryRunBurst leaves real launches most of the five that an account's RunInstances bucket holds.
@@ -49,5 +52,8 @@ func newBuckets(launchRate float64) map[string]*rate.Limiter {
 		CreateLaunchTemplate:    rate.NewLimiter(rate.Limit(launchRate), dryRunBurst),
 		CreateFleet:             rate.NewLimiter(rate.Limit(launchRate), dryRunBurst),
 		RunInstances:            rate.NewLimiter(rate.Limit(launchRate), dryRunBurst),
+
+		describeAutoScalingGroups: rate.NewLimiter(2, 20),
+		describeScalingActivities: rate.NewLimiter(2, 20),
 	}
 }

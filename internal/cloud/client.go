@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
@@ -65,6 +66,7 @@ type Client struct {
 	instanceTypes *cache[name, *[]InstanceType]
 
 	launches *launcher
+	scaling  *autoscaling.Client
 }
 
 // New reads the SDK's standard configuration. It calls nobody and cannot fail:
@@ -98,6 +100,7 @@ func New(opts Options) *Client {
 		associations:  cacheByName(rounds, describeAssociations, associationsGetter(ec2API)),
 		instanceTypes: cacheByName(rounds, describeInstanceTypes, instanceTypeLister(launchAPI)).keepingFound(instanceTypesLifetime),
 		launches:      &launcher{api: launchAPI, turns: semaphore.NewWeighted(concurrentLaunchChecks)},
+		scaling:       autoscaling.NewFromConfig(cfg),
 	}
 }
 

@@ -34,6 +34,14 @@ var lookups = map[string]func(context.Context) error{
 	"iam:GetInstanceProfile": func(ctx context.Context) error { return client.InstanceProfile(ctx, anyAge, "node").Err },
 	"kms:DescribeKey":        func(ctx context.Context) error { return client.Key(ctx, anyAge, "alias/nodes").Err },
 	"eks:DescribeCluster":    func(ctx context.Context) error { return client.Cluster(ctx, anyAge, "prod").Err },
+	"autoscaling:DescribeAutoScalingGroups": func(ctx context.Context) error {
+		_, err := client.GroupsNamed(ctx, []string{"workers"})
+		return err
+	},
+	"autoscaling:DescribeScalingActivities": func(ctx context.Context) error {
+		_, err := client.GroupLaunches(ctx, "workers")
+		return err
+	},
 }
 
 var _ = Describe("faults", func() {

@@ -37,12 +37,12 @@ func (d *draft) settle(condition string, outcome Outcome) (replace bool) {
 	case lookup.Answered != outcome.Question:
 		// What status holds, if anything, is about another spec or Kubernetes version.
 		lookup.Answered, replace = "", true
-		d.conditions.Set(condition, metav1.ConditionUnknown, failureReason(outcome.Err), outcome.Err.Error())
+		d.conditions.Set(condition, metav1.ConditionUnknown, cloud.ReasonOf(outcome.Err), outcome.Err.Error())
 	case d.class.Now.Before(deadline):
 		d.conditions.Keep(condition)
 		d.wakeAt(deadline)
 	default:
-		d.conditions.Set(condition, metav1.ConditionUnknown, failureReason(outcome.Err),
+		d.conditions.Set(condition, metav1.ConditionUnknown, cloud.ReasonOf(outcome.Err),
 			fmt.Sprintf("No answer since %s: %v", lookup.FailingSince.UTC().Format(time.RFC3339), outcome.Err))
 	}
 	d.status.Lookups = append(d.status.Lookups, lookup)
@@ -60,18 +60,5 @@ func (d *draft) setSynced() {
 			messages = append(messages, failure.Error())
 		}
 	}
-	d.conditions.Set(v1alpha1.ConditionSynced, metav1.ConditionFalse, failureReason(d.failures[0]), strings.Join(messages, "; "))
-}
-
-func failureReason(err error) string {
-	switch cloud.KindOf(err) {
-	case cloud.NoCredentials:
-		return v1alpha1.ReasonNoCredentials
-	case cloud.Denied:
-		return v1alpha1.ReasonAccessDenied
-	case cloud.Throttled:
-		return v1alpha1.ReasonThrottled
-	default:
-		return v1alpha1.ReasonAWSError
-	}
+	d.conditions.Set(v1alpha1.ConditionSynced, metav1.ConditionFalse, cloud.ReasonOf(d.failures[0]), strings.Join(messages, "; "))
 }

@@ -22,7 +22,7 @@ type protocol interface {
 	writeError(http.ResponseWriter, *apiError)
 }
 
-// awsQuery is the protocol of IAM and STS.
+// awsQuery is the protocol of IAM, STS and Auto Scaling.
 type awsQuery struct{}
 
 func (awsQuery) decode(r *http.Request) (string, url.Values, error) {

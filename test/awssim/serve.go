@@ -43,6 +43,10 @@ var services = map[string]service{
 	"kms": {awsJSON{}, jsonErrors, map[string]action{
 		"DescribeKey": (*Server).describeKey,
 	}},
+	"autoscaling": {awsQuery{}, queryErrors, map[string]action{
+		"DescribeAutoScalingGroups": (*Server).describeAutoScalingGroups,
+		"DescribeScalingActivities": (*Server).describeScalingActivities,
+	}},
 	"sts": {awsQuery{}, queryErrors, map[string]action{
 		"AssumeRole": (*Server).assumeRole,
 	}},

@@ -68,6 +68,7 @@ type state struct {
 	roles           map[string]Role               // by iamKey
 	profiles        map[string]InstanceProfile    // by iamKey
 	clusters        map[string]Cluster
+	scalingGroups   map[string]AutoScalingGroup
 }
 
 func newState() state {
@@ -77,6 +78,8 @@ func newState() state {
 		profiles:   map[string]InstanceProfile{},
 		clusters:   map[string]Cluster{},
 		keys:       map[string]Key{},
+
+		scalingGroups: map[string]AutoScalingGroup{},
 	}
 }
 
