@@ -40,6 +40,8 @@ func handlers(cache client.Reader, opts Options) map[string]http.Handler {
 		"/mutate-nodegate-io-v1alpha1-launchclass":        defaultLaunchClass(),
 		"/validate-cluster-x-k8s-io-v1beta2-cluster":      validateCluster(cache),
 		"/validate-cluster-x-k8s-io-v1beta2-clusterclass": validateClusterClass(cache),
+		"/validate-nodegate-io-v1alpha1-nodegroupmonitor": validateMonitor(),
+		"/mutate-nodegate-io-v1alpha1-nodegroupmonitor":   defaultMonitor(),
 		"/advise-rollout": adviseRollout(cache),
 	}
 }

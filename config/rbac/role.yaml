@@ -5,6 +5,14 @@ metadata:
   name: manager-role
 rules:
 - apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - apiextensions.k8s.io
   resources:
   - customresourcedefinitions
@@ -76,6 +84,7 @@ rules:
   resources:
   - blueprintreports
   - nodeclassreports
+  - nodegroupmonitors
   - topologyreports
   verbs:
   - create
@@ -87,11 +96,22 @@ rules:
   - nodegate.io
   resources:
   - blueprintreports/status
+  - fleetreports/status
   - launchclasses/status
   - nodeclassreports/status
+  - nodegroupmonitors/status
   - topologyreports/status
   verbs:
   - update
+- apiGroups:
+  - nodegate.io
+  resources:
+  - fleetreports
+  verbs:
+  - create
+  - get
+  - list
+  - watch
 - apiGroups:
   - nodegate.io
   resources:

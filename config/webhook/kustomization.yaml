@@ -17,12 +17,14 @@ replacements:
       - select: {kind: ValidatingWebhookConfiguration}
         fieldPaths:
           - webhooks.[name=launchclass.validate.nodegate.io].matchConditions
+          - webhooks.[name=nodegroupmonitor.validate.nodegate.io].matchConditions
           - webhooks.[name=clusterclass.validate.nodegate.io].matchConditions
           - webhooks.[name=cluster.validate.nodegate.io].matchConditions
         options: {create: true}
       - select: {kind: MutatingWebhookConfiguration}
         fieldPaths:
           - webhooks.[name=launchclass.default.nodegate.io].matchConditions
+          - webhooks.[name=nodegroupmonitor.default.nodegate.io].matchConditions
         options: {create: true}
   # Controllers write to the rest of a Cluster's spec, and must not wait for nodegate.
   - sourceValue: >-

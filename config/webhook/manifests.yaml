@@ -26,6 +26,28 @@ webhooks:
     - launchclasses
   sideEffects: None
   timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /mutate-nodegate-io-v1alpha1-nodegroupmonitor
+  failurePolicy: Fail
+  matchPolicy: Equivalent
+  name: nodegroupmonitor.default.nodegate.io
+  rules:
+  - apiGroups:
+    - nodegate.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - nodegroupmonitors
+  sideEffects: None
+  timeoutSeconds: 5
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
@@ -118,6 +140,28 @@ webhooks:
     - UPDATE
     resources:
     - launchclasses
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-nodegate-io-v1alpha1-nodegroupmonitor
+  failurePolicy: Fail
+  matchPolicy: Equivalent
+  name: nodegroupmonitor.validate.nodegate.io
+  rules:
+  - apiGroups:
+    - nodegate.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - nodegroupmonitors
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:

@@ -17,6 +17,8 @@ import (
 	"github.com/nodegate/nodegate/internal/operator"
 )
 
+const leastScalingInterval = time.Second
+
 func newManagerCommand() *cobra.Command {
 	var (
 		opts    operator.Options
@@ -33,6 +35,9 @@ ENABLE_WEBHOOKS=false runs the controllers alone.`,
 		RunE: func(*cobra.Command, []string) error {
 			if opts.LaunchRoleARN != "" && !opts.LaunchCheck {
 				return errors.New("--launch-role-arn does nothing without --launch-check")
+			}
+			if opts.NodeGroups.Interval < leastScalingInterval {
+				return fmt.Errorf("--auto-scaling-interval must be %s or more", leastScalingInterval)
 			}
 			logger := zap.New(zap.UseFlagOptions(&logging))
 			log.SetLogger(logger)
@@ -61,6 +66,9 @@ ENABLE_WEBHOOKS=false runs the controllers alone.`,
 	flags.StringSliceVar(&opts.Topology.ProviderPrefixes, "audit-ignore-prefixes", nil, "starts of the keys not to audit on Machines, infrastructure machines, bootstrap configs and Nodes")
 	flags.BoolVar(&opts.Topology.NodeLabels, "audit-node-labels", false, "audit the Nodes of workload clusters, which needs get on their kubeconfig Secrets")
 	flags.DurationVar(&opts.Topology.StallAfter, "rollout-stall-after", 20*time.Minute, "how long a Cluster's rollout may go without progress before it counts as stalled")
+	flags.DurationVar(&opts.NodeGroups.Interval, "auto-scaling-interval", 30*time.Second, "how often Auto Scaling groups are read")
+	flags.StringSliceVar(&opts.NodeGroups.TagKeys, "auto-scaling-tags", nil,
+		"tag keys that mark this cluster's Auto Scaling groups (default: kubernetes.io/cluster/NAME and k8s.io/cluster-autoscaler/NAME, from --cluster-name)")
 
 	flags.StringVar(&opts.Webhook.Host, "webhook-host", "", "address that the webhooks listen on (default: all)")
 	flags.IntVar(&opts.Webhook.Port, "webhook-port", 9443, "port that the webhooks listen on")

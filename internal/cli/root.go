@@ -37,6 +37,6 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(newCheckCommand(), newPlanCommand(), newManagerCommand())
+	root.AddCommand(newCheckCommand(), newPlanCommand(), newStatusCommand(), newManagerCommand())
 	return root
 }

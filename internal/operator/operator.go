@@ -19,6 +19,7 @@ import (
 
 	"github.com/nodegate/nodegate/controllers/blueprint"
 	"github.com/nodegate/nodegate/controllers/nodeclass"
+	"github.com/nodegate/nodegate/controllers/nodegroup"
 	"github.com/nodegate/nodegate/controllers/topology"
 	"github.com/nodegate/nodegate/internal/cloud"
 	"github.com/nodegate/nodegate/internal/fleet"
@@ -34,6 +35,7 @@ type Options struct {
 	LaunchCheck   bool
 	LaunchRoleARN string
 	Topology      topology.Options
+	NodeGroups    nodegroup.Settings
 
 	Webhooks bool
 	Webhook  webhook.Options
@@ -81,6 +83,9 @@ func Run(ctx context.Context, restConfig *rest.Config, opts Options) error {
 		}),
 		blueprint.Setup(mgr, providers),
 		topology.Setup(mgr, providers, opts.Topology),
+		nodegroup.Setup(mgr, nodegroup.Options{
+			Settings: opts.NodeGroups, Kinds: optional, Cloud: aws, Metrics: metrics.Registry, ClusterName: opts.ClusterName,
+		}),
 	)
 	if opts.Webhooks {
 		err = errors.Join(err,
@@ -91,6 +96,7 @@ func Run(ctx context.Context, restConfig *rest.Config, opts Options) error {
 	if err != nil {
 		return err
 	}
+	go paceCollector(ctx)
 	return mgr.Start(ctx)
 }
 
@@ -115,6 +121,6 @@ func managerOptions(opts Options) manager.Options {
 		LeaderElectionID:              "nodegate",
 		LeaderElectionNamespace:       opts.LeaderElectionNamespace,
 		LeaderElectionReleaseOnCancel: true,
-		Cache:                         cache.Options{DefaultTransform: strip},
+		Cache:                         cache.Options{DefaultTransform: strip, NewInformer: newInformer},
 	}
 }

@@ -1,9 +1,11 @@
 package operator
 
 import (
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/nodegate/nodegate/controllers/nodegroup/groups"
 	"github.com/nodegate/nodegate/controllers/topology"
 	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/internal/kinds"
@@ -17,6 +19,8 @@ func strip(object any) (any, error) {
 		kinds.StripCRD(typed)
 	case *karpenter.NodeClaim:
 		typed.Strip()
+	case *corev1.Node:
+		groups.StripNode(typed)
 	default:
 		topology.Slim(object)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/internal/nodeclass"
 	"github.com/nodegate/nodegate/internal/rules"
+	"github.com/nodegate/nodegate/internal/rules/monitor"
 	nodeclassrules "github.com/nodegate/nodegate/internal/rules/nodeclass"
 	"github.com/nodegate/nodegate/internal/rules/schema"
 )
@@ -35,6 +36,10 @@ var guardedKinds = []guardedKind{
 	{
 		schema.Kind{GroupVersionKind: clusterv1.GroupVersion.WithKind(clusterv1.ClusterClassKind), Foreign: true, Namespaced: true},
 		decoded(Options.examineClusterClass),
+	},
+	{
+		schema.Kind{GroupVersionKind: v1alpha1.GroupVersion.WithKind("NodeGroupMonitor")},
+		decoded(Options.examineMonitor),
 	},
 }
 
@@ -96,6 +101,10 @@ func (o Options) examineEC2NodeClass(s subject, object *schema.Object[v1alpha1.N
 func (o Options) examineLaunchClass(s subject, object *schema.Object[v1alpha1.LaunchClassSpec]) examined {
 	return o.judgeNodeClass(s, &object.Metadata,
 		&nodeclassrules.Input{Spec: &object.Spec.NodeClassSpec, SpecVersion: object.Spec.KubernetesVersion})
+}
+
+func (Options) examineMonitor(s subject, object *schema.Object[monitor.Spec]) examined {
+	return examined{result: s.conclude(monitor.Rules.Check(&object.Spec), rules.Restored(&object.Metadata))}
 }
 
 func (o Options) judgeNodeClass(s subject, meta metav1.Object, in *nodeclassrules.Input) examined {
