@@ -9,7 +9,7 @@ import (
 const (
 	MaxFileBytes        = 256 << 20
 	MaxDocumentsPerFile = 200_000
-	// MaxDocumentBytes also bounds a List or a JSON stream, which are parsed whole.
+	// MaxDocumentBytes also bounds a JSON stream, and a List not laid out as by kubectl, which are parsed whole.
 	MaxDocumentBytes = 32 << 20
 	// MaxEntries bounds a document's keys and items, since each costs far more memory than text.
 	MaxEntries = 2_000_000

@@ -28,6 +28,8 @@ func (c chunk) lineAt(offset int) int {
 type splitter struct {
 	reader *bufio.Reader
 	buffer []byte
+	// list is set among the items of a List that kubectl printed.
+	list *listForm
 }
 
 func newSplitter() *splitter {
@@ -38,7 +40,7 @@ func newSplitter() *splitter {
 func (s *splitter) split(input io.Reader, emit func(chunk)) *Error {
 	limited := &io.LimitedReader{R: input, N: MaxFileBytes + 1}
 	s.reader.Reset(transform.NewReader(limited, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	s.buffer = s.buffer[:0]
+	s.buffer, s.list = s.buffer[:0], nil
 	current, documents := chunk{line: 1}, 0
 	for line := 1; ; line++ {
 		start := len(s.buffer)
@@ -54,6 +56,7 @@ func (s *splitter) split(input io.Reader, emit func(chunk)) *Error {
 		}
 		rest, isSeparator := bytes.CutPrefix(s.buffer[start:], []byte("---"))
 		if !isSeparator && !atEnd {
+			s.cutList(&current, start, line, emit)
 			continue
 		}
 		if documents++; documents > MaxDocumentsPerFile+1 {
@@ -68,7 +71,7 @@ func (s *splitter) split(input io.Reader, emit func(chunk)) *Error {
 		}
 		rest = bytes.TrimSpace(rest)
 		current = chunk{line: line + 1, badSeparator: len(rest) > 0 && rest[0] != '#'}
-		s.buffer = s.buffer[:0]
+		s.buffer, s.list = s.buffer[:0], nil
 	}
 }
 
