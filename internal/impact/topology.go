@@ -23,6 +23,8 @@ type Group struct {
 	Replicas *int32
 	Paused   bool
 	Machines []Machine
+	// InfrastructureCopy and BootstrapCopy are its own copies of the templates, or nil if unknown.
+	InfrastructureCopy, BootstrapCopy *unstructured.Unstructured `json:",omitempty"`
 }
 
 // Machine is what decides whether one machine goes.
@@ -113,10 +115,15 @@ func (e *GroupEdit) Change() Change {
 		return change
 	case e.After.Deferred:
 		return e.Row(None, "Its upgrade is deferred, and Cluster API holds back every other change until then")
+	case otherKind(e.Before.Object, e.After.Object) || otherKind(e.Before.Infrastructure, e.After.Infrastructure):
+		return e.Row(Unknown, "Its provider's kind changes, so Cluster API refuses the change or stops reconciling the Cluster")
 	}
 
 	changed := objectDifferences(e.Before.Object, e.After.Object)
 	var o outcome
+	if e.Version != "" && e.Version != text(e.Before.Object, "spec", "template", "spec", "version") {
+		o.notes = append(o.notes, "An earlier upgrade has yet to reach it, and replaces its machines whatever this change does")
+	}
 	switch e.Kind {
 	case KindDeployment:
 		e.judgeDeployment(&o, changed)

@@ -16,7 +16,7 @@ import (
 
 func (e *GroupEdit) judgeControlPlane(o *outcome, changed []string) {
 	o.replace(everyMachine, under(changed, "spec.version")...)
-	o.rotate(e.Before.Infrastructure, e.After.Infrastructure)
+	o.rotate(e.Before.Infrastructure, e.After.Infrastructure, e.InfrastructureCopy)
 	e.judgeRolloutAfter(o, changed)
 
 	// The contract between Cluster API and every control plane provider settles these.

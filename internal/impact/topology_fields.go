@@ -63,9 +63,13 @@ func specDifferences(before, after *unstructured.Unstructured) []string {
 	}
 	paths := differencesAt(before, after, "spec")
 	for i, path := range paths {
-		paths[i] = schema.Child(nil, after.GetKind()).String() + " " + path
+		paths[i] = inKind(after, path)
 	}
 	return paths
+}
+
+func inKind(object *unstructured.Unstructured, path string) string {
+	return schema.Child(nil, object.GetKind()).String() + " " + path
 }
 
 func isUnder(path string, parents []string) bool {

@@ -13,8 +13,8 @@ const workerVersion = "spec.template.spec.version"
 
 func (e *GroupEdit) judgeDeployment(o *outcome, changed []string) {
 	o.replace(everyMachine, under(changed, workerVersion, "spec.template.spec.failureDomain", "spec.template.spec.bootstrap")...)
-	o.rotate(e.Before.Infrastructure, e.After.Infrastructure)
-	o.rotate(e.Before.Bootstrap, e.After.Bootstrap)
+	o.rotate(e.Before.Infrastructure, e.After.Infrastructure, e.InfrastructureCopy)
+	o.rotate(e.Before.Bootstrap, e.After.Bootstrap, e.BootstrapCopy)
 	e.judgeRolloutAfter(o, changed)
 
 	switch {
@@ -37,16 +37,6 @@ func (e *GroupEdit) judgePool(o *outcome, changed []string) {
 	if o.inPlace = specDifferences(e.Before.Bootstrap, e.After.Bootstrap); len(o.inPlace) > 0 {
 		o.notes = append(o.notes, "Cluster API edits a pool's bootstrap config in place. Some providers then replace machines")
 	}
-}
-
-// rotate accounts for a template: any difference under spec makes Cluster API replace its copy.
-func (o *outcome) rotate(before, after *unstructured.Unstructured) {
-	fields := specDifferences(before, after)
-	if before != nil && after != nil && before.GetKind() == after.GetKind() && before.GetAPIVersion() != after.GetAPIVersion() {
-		o.suspect("The template's API version changes, and only its provider can tell whether the two mean the same", fields...)
-		return
-	}
-	o.replace(everyMachine, fields...)
 }
 
 func (e *GroupEdit) judgeRolloutAfter(o *outcome, changed []string) {

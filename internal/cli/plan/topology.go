@@ -29,8 +29,16 @@ func bearsOnTopology(document *manifest.Document) bool {
 	if kind.Group == clusterv1.GroupVersion.Group {
 		return slices.Contains([]string{clusterv1.ClusterKind, clusterv1.ClusterClassKind, impact.KindDeployment, impact.KindPool}, kind.Kind)
 	}
-	return kind.Group == clusterv1.GroupVersionControlPlane.Group ||
-		(strings.HasSuffix(kind.Kind, clusterv1.TemplateSuffix) && strings.Contains(kind.Group, "cluster"))
+	if !strings.HasSuffix(kind.Kind, clusterv1.TemplateSuffix) {
+		return kind.Group == clusterv1.GroupVersionControlPlane.Group
+	}
+	// By Cluster API's contract it has spec.template, unlike a PodTemplate or Gatekeeper's ConstraintTemplate.
+	var shape struct {
+		Spec struct {
+			Template *struct{} `json:"template"`
+		} `json:"spec"`
+	}
+	return strings.HasSuffix(kind.Group, clusterv1.GroupVersion.Group) || (decode(document, &shape) == nil && shape.Spec.Template != nil)
 }
 
 type topologyPlanner struct {
@@ -142,6 +150,9 @@ func (p *topologyPlanner) edit(ctx context.Context, document *manifest.Document)
 	}
 	if !edit.Changes() || (p.newClass && kind.Kind == clusterv1.ClusterKind) {
 		return edit, "", nil
+	}
+	if dump, ok := p.cluster.(*Dump); ok && strings.HasSuffix(kind.Kind, clusterv1.TemplateSuffix) {
+		dump.inferDefaults(edit, written)
 	}
 	if err := p.cluster.DryRun(ctx, edit.After); err != nil {
 		note = name + " is planned as written, since the cluster refused a dry run: " + string(apierrors.ReasonForError(err))

@@ -1,6 +1,6 @@
 // Package rollout predicts what a change to Clusters, ClusterClasses and templates replaces.
 // It compares the desired state before the change with the one after, so that providers'
-// defaults cancel out, and takes only names, counts and ages from the live objects.
+// defaults cancel out, and takes names, counts, ages and signs of unfinished work from the live objects.
 package rollout
 
 import (

@@ -61,6 +61,7 @@ func (c change) prepare(ctx context.Context, key client.ObjectKey) subject {
 	}) {
 		dateBySet(ctx, c.before, before, s.groups)
 	}
+	readCopies(ctx, c.before, before, old, s.groups)
 	s.job = &desired.Job{Before: desired.Source{Cluster: before, Blueprint: old}, After: desired.Source{Cluster: after, Blueprint: blueprint}}
 	before.Status, after.Status = clusterv1.ClusterStatus{}, clusterv1.ClusterStatus{}
 	for _, g := range s.groups {
