@@ -22,6 +22,7 @@ var suites = []suite{
 	{"admission", admissionSuite},
 	{"blast-radius", blastRadiusSuite},
 	{"check", checkSuite},
+	{"node-groups", nodeGroupsSuite},
 	{"plan", planSuite},
 	{"reports", reportsSuite},
 	{"status", statusSuite},

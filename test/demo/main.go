@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/nodegate/nodegate/test/awssim"
@@ -76,7 +77,7 @@ func perform(ctx context.Context, s *stage, folder *folder) (err error) {
 	defer func() { err = errors.Join(err, log.Close()) }()
 	manager, err := s.cp.StartManager(ctx, controlplane.ManagerOptions{
 		Binary: binary,
-		Args:   []string{"--cluster-name=" + clusterName, "--launch-check", "--audit-grace=2s"},
+		Args:   []string{"--cluster-name=" + clusterName, "--launch-check", "--audit-grace=2s", "--auto-scaling-interval=2s"},
 		AWSEnv: s.aws.Env(),
 		Log:    log,
 	})
@@ -85,7 +86,7 @@ func perform(ctx context.Context, s *stage, folder *folder) (err error) {
 	}
 	defer func() { err = errors.Join(err, manager.Stop()) }()
 
-	if err := s.play(ctx, append(scenes, topologyScenes...)); err != nil {
+	if err := s.play(ctx, slices.Concat(scenes, topologyScenes, nodeGroupScenes)); err != nil {
 		return fmt.Errorf("%w\nnodegate's log is %s", err, log.Name())
 	}
 	if err := handOver(s, folder); err != nil {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
+	"github.com/nodegate/nodegate/test/awssim"
 	"github.com/nodegate/nodegate/test/controlplane"
 )
 
@@ -25,7 +25,6 @@ func launchNodes(class, pool string, count int) backstage {
 		if plain < 0 || len(subnets) == 0 {
 			return fmt.Errorf("the class %s has no plain x86 image, or no subnet", class)
 		}
-		launched := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"status":{"imageID":%q}}`, images[plain].ID))
 
 		objects := controlplane.NodePoolWithClaims(class, pool, count)
 		if err := s.cp.Client.Create(ctx, objects[0]); err != nil {
@@ -35,10 +34,11 @@ func launchNodes(class, pool string, count int) backstage {
 			labels := claim.GetLabels()
 			labels["topology.kubernetes.io/zone"] = subnets[i%len(subnets)].Zone
 			claim.SetLabels(labels)
-			if err := s.cp.Client.Create(ctx, claim); err != nil {
+			providerID := awssim.GroupInstance{ID: awssim.ID("i", claim.GetName())}.ProviderID()
+			if err := controlplane.JoinNode(ctx, s.cp.Client, controlplane.ReadyNode(claim.GetName(), providerID)); err != nil {
 				return err
 			}
-			if err := s.cp.Client.Status().Patch(ctx, claim, launched); err != nil {
+			if err := controlplane.LaunchClaim(ctx, s.cp.Client, claim, providerID, images[plain].ID); err != nil {
 				return err
 			}
 		}
