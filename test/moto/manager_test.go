@@ -50,6 +50,8 @@ func rootVolume(size string, key *string) []v1alpha1.BlockDeviceMapping {
 
 var _ = Describe("a LaunchClass", func() {
 	It("resolves, and passes a launch check that creates nothing", func() {
+		api := ec2.NewFromConfig(awsConfig)
+		reservations := len(must(api.DescribeInstances(ctx, nil)).Reservations)
 		status := settle(func(s *spec) { s.BlockDeviceMappings = rootVolume("40Gi", &seeded.enabledKey) },
 			"ValidationSucceeded=True ValidationSucceeded")
 		Expect(status.Conditions).To(ContainElement(And(HaveField("Type", "Ready"), HaveField("Status", metav1.ConditionTrue))))
@@ -59,8 +61,7 @@ var _ = Describe("a LaunchClass", func() {
 		Expect(status.InstanceProfile).To(Equal("node"))
 		Expect(status.ClusterCIDR).To(Equal("172.20.0.0/16"))
 
-		api := ec2.NewFromConfig(awsConfig)
-		Expect(must(api.DescribeInstances(ctx, nil)).Reservations).To(BeEmpty())
+		Expect(must(api.DescribeInstances(ctx, nil)).Reservations).To(HaveLen(reservations))
 		Expect(must(api.DescribeLaunchTemplates(ctx, nil)).LaunchTemplates).To(BeEmpty())
 		Expect(must(api.DescribeFleets(ctx, nil)).Fleets).To(BeEmpty())
 	})

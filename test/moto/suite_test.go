@@ -47,7 +47,7 @@ var _ = BeforeSuite(func() {
 	DeferCleanup(cluster.Stop)
 	manager := must(cluster.StartManager(ctx, controlplane.ManagerOptions{
 		Binary: must(cluster.Build()), AWSEnv: server.Env, Log: GinkgoWriter,
-		Args: []string{"--cluster-name=" + clusterName, "--launch-check", "--launch-role-arn=" + seeded.launchRoleARN},
+		Args: []string{"--cluster-name=" + clusterName, "--auto-scaling-interval=2s", "--launch-check", "--launch-role-arn=" + seeded.launchRoleARN},
 	}))
 	DeferCleanup(manager.Stop)
 })
