@@ -109,8 +109,14 @@ func (t *Tracker) judgeHealth(s *survey) (healthy bool) {
 	healthy = t.limits.tolerates(lacking, s.Ready+s.Unready+s.NotStarted)
 	message := fmt.Sprintf("The group lacks %d of the %s that it should have ready by now, and may lack %d or %d%%",
 		lacking, count(least, "node"), t.limits.ToleratedUnready, t.limits.MaxUnreadyPercent)
-	if s.Registered == 0 && len(s.waiting) == 0 && least > 0 {
+	switch {
+	case s.Registered == 0 && len(s.waiting) == 0 && least > 0:
 		healthy, message = false, "The group should have "+count(least, "node")+", and has no node and no instance"
+	case lacking == 0:
+		message = "The group lacks no node that should be ready by now"
+	}
+	if s.LongUnregistered > 0 {
+		message += ". Instances that never registered count against Ready only"
 	}
 	if healthy {
 		t.conditions.Set(v1alpha1.ConditionHealthy, metav1.ConditionTrue, "", message)
