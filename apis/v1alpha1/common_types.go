@@ -14,14 +14,22 @@ const (
 type Finding struct {
 	// Rule is the rule's stable id.
 	Rule string `json:"rule"`
-	// Severity is what a create with this finding would get.
-	// +kubebuilder:validation:Enum=warn;deny
+	// Severity is what a create with this finding would get. With audit or excepted, it would get nothing.
+	// +kubebuilder:validation:Enum=warn;deny;audit;excepted
 	Severity string `json:"severity"`
 	// Field is the path of the value at fault.
 	Field string `json:"field"`
 	// Message gives the cause and the fix.
 	Message string `json:"message"`
+	// Policy names the NodePolicy that defines the rule, or that set its mode.
+	Policy string `json:"policy,omitempty"`
 }
+
+// The severities of a finding that admission keeps quiet about.
+const (
+	SeverityAudit    = "audit"
+	SeverityExcepted = "excepted"
+)
 
 // Audit is what the rules say of a stored object, however it was admitted.
 type Audit struct {
@@ -32,6 +40,10 @@ type Audit struct {
 	// FindingsOmitted counts the findings past the cap.
 	// +optional
 	FindingsOmitted int32 `json:"findingsOmitted,omitempty"`
+	// OmittedByPolicy counts those of them that are a NodePolicy's, so that its totals are whole.
+	// +listType=atomic
+	// +optional
+	OmittedByPolicy []PolicyCount `json:"omittedByPolicy,omitempty"`
 	// BreakGlass is the reason in the object's nodegate.io/break-glass annotation.
 	// +optional
 	BreakGlass string `json:"breakGlass,omitempty"`

@@ -21,6 +21,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&TopologyReport{}, &TopologyReportList{},
 		&NodeGroupMonitor{}, &NodeGroupMonitorList{},
 		&FleetReport{}, &FleetReportList{},
+		&NodePolicy{}, &NodePolicyList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

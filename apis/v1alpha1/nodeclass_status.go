@@ -19,6 +19,7 @@ const (
 // Reasons of a node class's conditions. A True condition with nothing to add has its type as its reason.
 const (
 	ReasonAMINotFound             = "AMINotFound"
+	ReasonAMITooNew               = "AMITooNew"
 	ReasonUnsupportedAlias        = "UnsupportedAlias"
 	ReasonSubnetsNotFound         = "SubnetsNotFound"
 	ReasonSecurityGroupsNotFound  = "SecurityGroupsNotFound"
@@ -81,6 +82,9 @@ type NodeClassStatus struct {
 	// AMIs has one image for each set of requirements, newest first.
 	// +listType=atomic
 	AMIs []AMI `json:"amis,omitempty"`
+	// HeldAMIs are images that a NodePolicy's minimum age keeps out of amis, newest first. The list is capped.
+	// +listType=atomic
+	HeldAMIs []HeldAMI `json:"heldAMIs,omitempty"`
 	// AMICount is the length of amis.
 	// +optional
 	AMICount int32 `json:"amiCount"`
@@ -140,6 +144,10 @@ type AMI struct {
 	ID string `json:"id"`
 	// Name is the image's name.
 	Name string `json:"name,omitempty"`
+	// OwnerID is the account that owns the image.
+	OwnerID string `json:"ownerID,omitempty"`
+	// OwnerAlias is amazon or aws-marketplace, where AWS vouches for the owner.
+	OwnerAlias string `json:"ownerAlias,omitempty"`
 	// Deprecated is true once the image's deprecation time has passed.
 	Deprecated bool `json:"deprecated,omitempty"`
 	// CreationTime is when the image was made.
@@ -149,6 +157,14 @@ type AMI struct {
 	// Requirements are the node labels that an instance type must have to use the image.
 	// +listType=atomic
 	Requirements []corev1.NodeSelectorRequirement `json:"requirements,omitempty"`
+}
+
+// HeldAMI is an image that is too new to select.
+type HeldAMI struct {
+	AMI `json:",inline"`
+
+	// Until is when the image is old enough.
+	Until metav1.Time `json:"until"`
 }
 
 // Subnet is a selected subnet.

@@ -5,3 +5,4 @@ resources:
   - bases/nodegate.io_topologyreports.yaml
   - bases/nodegate.io_nodegroupmonitors.yaml
   - bases/nodegate.io_fleetreports.yaml
+  - bases/nodegate.io_nodepolicies.yaml

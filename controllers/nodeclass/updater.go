@@ -65,13 +65,14 @@ func (u *updater) update(ctx context.Context, s *subject) error {
 			return u.launches.Verdict(ctx, launch.Class{Object: s.source, Spec: class.Spec, Pools: s.pools}, resolution)
 		}
 	}
-	status, due := u.resolver.Status(ctx, class)
+	assessed := u.resolver.Assess(ctx, class)
+	status := assessed.Status
 	if ctx.Err() != nil {
 		// A shutdown is not an AWS failure, and must not be stored as one.
 		return nil //nolint:nilerr
 	}
 	*s.after = *status
-	u.alarms.set(s.source.GetName(), due, class.ClusterVersion)
+	u.alarms.set(s.source.GetName(), assessed.Due, class.ClusterVersion)
 	u.metrics.observe(s.source.GetName(), status)
 
 	written, err := u.writer.Write(ctx, s.stored, s.edited)

@@ -84,6 +84,8 @@ func (c Choice) API(now time.Time) v1alpha1.AMI {
 	return v1alpha1.AMI{
 		ID:              c.ID,
 		Name:            c.Name,
+		OwnerID:         c.OwnerID,
+		OwnerAlias:      c.OwnerAlias,
 		Deprecated:      c.Deprecated(now),
 		CreationTime:    apiTime(c.CreatedAt),
 		DeprecationTime: apiTime(c.DeprecatesAt),

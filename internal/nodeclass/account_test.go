@@ -66,9 +66,9 @@ func (w *world) mount(device, size string) *v1alpha1.BlockDevice {
 func (w *world) status() *v1alpha1.NodeClassStatus {
 	resolver := &nodeclass.Resolver{Cloud: cloud.New(cloud.Options{}), ClusterName: w.clusterName}
 	input := classrules.Input{Spec: &w.class.NodeClassSpec, SpecVersion: w.class.KubernetesVersion, ClusterVersion: version.MajorMinor(1, 34)}
-	status, _ := resolver.Status(context.Background(), nodeclass.Class{
+	status := resolver.Assess(context.Background(), nodeclass.Class{
 		Request: nodeclass.Request{Input: input, Now: time.Now()}, Object: &metav1.ObjectMeta{}, Last: w.last,
-	})
+	}).Status
 	w.last = *status
 	return status
 }

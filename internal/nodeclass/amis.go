@@ -50,13 +50,16 @@ func (r *Resolver) amis(ctx context.Context, request *Request) AMIs {
 	} else {
 		queries = r.termQueries(ctx, request, s)
 	}
-	choices := r.choose(ctx, request, s, queries)
+	choices, held := r.choose(ctx, request, s, queries)
 
 	outcome, from := s.conclude(len(choices) > 0, len(request.Karpenter.AMIs) > 0)
 	result := AMIs{Outcome: outcome}
+	if outcome.Reason == amiSelector.notFoundReason && len(held) > 0 {
+		result.Reason, result.Message, result.Held = v1alpha1.ReasonAMITooNew, describeHold(held), held
+	}
 	switch from {
 	case fromAWS:
-		result.Choices = choices
+		result.Choices, result.Held = choices, held
 		for _, choice := range choices {
 			result.Items = append(result.Items, choice.API(request.Now))
 		}
@@ -164,16 +167,24 @@ func (r *Resolver) follow(ctx context.Context, request *Request, s *search, para
 	return queries, absent
 }
 
-func (r *Resolver) choose(ctx context.Context, request *Request, s *search, queries []imageQuery) []ami.Choice {
+func (r *Resolver) choose(ctx context.Context, request *Request, s *search, queries []imageQuery) ([]ami.Choice, []v1alpha1.HeldAMI) {
 	selectors := make([]cloud.ImageSelector, len(queries))
 	for i, query := range queries {
 		selectors[i] = query.selector
 	}
 	selection := ami.NewSelection(request.Now)
-	for i, answer := range r.Cloud.Images(ctx, request.FreshAfter, selectors...) {
+	answers := r.Cloud.Images(ctx, request.FreshAfter, selectors...)
+	for i, answer := range answers {
 		if query := queries[i]; answered(s, query.term, answer) && !selection.Offer(answer.Value, query.variants...) {
 			s.miss(query.term, "matches no available x86_64 or arm64 image")
 		}
 	}
-	return selection.Choices()
+	if request.hold.age == 0 {
+		return selection.Choices(), nil
+	}
+	aged := ami.NewSelection(request.Now)
+	for i, answer := range answers {
+		aged.Offer(slices.DeleteFunc(slices.Clone(answer.Value), request.tooNew), queries[i].variants...)
+	}
+	return r.holdBack(ctx, request, s, selection.Choices(), aged)
 }

@@ -41,6 +41,7 @@ func (r *Resolver) resolveAll(ctx context.Context, request *Request) *evidence {
 	}
 	if alias, aliased := ami.AliasOf(request.Spec); aliased && alias.Version != ami.Latest {
 		floating := *request
+		floating.hold = hold{}
 		floating.Spec = &v1alpha1.NodeClassSpec{AMISelectorTerms: []v1alpha1.AMISelectorTerm{{Alias: new(alias.Name + "@" + ami.Latest)}}}
 		lookups.Go(func() { found.latest = r.amis(ctx, &floating) })
 	}

@@ -35,6 +35,8 @@ type Request struct {
 	Now time.Time
 	// FreshAfter, if set, refuses answers that were cached before then.
 	FreshAfter time.Time
+
+	hold hold
 }
 
 // Outcome is how one lookup ended.
@@ -65,6 +67,8 @@ type AMIs struct {
 	Items []v1alpha1.AMI
 	// Choices are the same images in full. They are missing when Items are Karpenter's.
 	Choices []ami.Choice
+	// Held are the images that are too new to be among them.
+	Held []v1alpha1.HeldAMI
 }
 
 // Subnets are the selected subnets, by id.

@@ -10,6 +10,8 @@ import (
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/internal/cloud"
 	"github.com/nodegate/nodegate/internal/condition"
+	"github.com/nodegate/nodegate/internal/policy"
+	"github.com/nodegate/nodegate/internal/rules"
 	classrules "github.com/nodegate/nodegate/internal/rules/nodeclass"
 )
 
@@ -29,6 +31,9 @@ type Class struct {
 
 	// Object is the class as the user wrote it.
 	Object metav1.Object
+	// Policies may be nil. Subject is the class as they see it.
+	Policies *policy.Set
+	Subject  policy.Object
 	// Generation is that of the object which holds the status.
 	Generation int64
 	// Last is the status to carry on from, and may be empty. It is not changed.
@@ -37,10 +42,19 @@ type Class struct {
 	Launch func(*Resolution) LaunchVerdict
 }
 
-// Status resolves a class into its whole status. Due is when that may next change
-// by itself, or zero for never. If the context has ended, both are meaningless.
-func (r *Resolver) Status(ctx context.Context, class Class) (status *v1alpha1.NodeClassStatus, due time.Time) {
-	status = class.Last.DeepCopy()
+// Assessment is all that is known of a class.
+type Assessment struct {
+	Status *v1alpha1.NodeClassStatus
+	// Due is when the status may next change by itself, or zero for never.
+	Due time.Time
+	// Judged has every finding, of which the status lists the first.
+	Judged rules.Result
+}
+
+// Assess resolves a class into its whole status. If the context has ended, the answer is meaningless.
+func (r *Resolver) Assess(ctx context.Context, class Class) Assessment {
+	class.hold = hold{age: class.Policies.Hold(class.Subject, class.Now), last: &class.Last}
+	status := class.Last.DeepCopy()
 	if value, asked := class.Object.GetAnnotations()[v1alpha1.AnnotationRecheck]; !asked {
 		status.RecheckDigest = ""
 	} else if digest := Digest(value); digest != status.RecheckDigest {
@@ -50,7 +64,7 @@ func (r *Resolver) Status(ctx context.Context, class Class) (status *v1alpha1.No
 
 	d := &draft{class: &class, status: status, conditions: condition.Edit(&status.Conditions, class.Generation, class.Now)}
 	d.fill(r.resolveAll(ctx, &class.Request))
-	return status, d.due
+	return Assessment{status, d.due, d.judged}
 }
 
 // Unready returns the condition that is the root cause while Ready is not True.
@@ -64,6 +78,7 @@ type draft struct {
 	status     *v1alpha1.NodeClassStatus
 	conditions condition.Editor
 	failures   []error
+	judged     rules.Result
 	due        time.Time
 }
 
@@ -77,9 +92,8 @@ func (d *draft) fill(found *evidence) {
 	d.setNewerRelease(found)
 	d.setChecks(found)
 
-	findings := classrules.Rules.Check(&d.class.Input)
-	status.Audit = findings.Audit(d.class.Object)
-	d.validate(findings, found.Resolution)
+	d.judge()
+	d.validate(found.Resolution)
 
 	d.conditions.SetReady(readyConditions...)
 	cause, _ := Unready(status)
@@ -88,10 +102,24 @@ func (d *draft) fill(found *evidence) {
 	d.setSynced()
 }
 
+// judge takes the images from status, so that what is said of them outlasts an outage of AWS.
+func (d *draft) judge() {
+	class := d.class
+	class.Subject.AMIs = d.status.AMIs
+	d.judged = class.Policies.Judge(class.Subject, classrules.Rules.Check(&class.Input), class.Now)
+	d.status.Audit = d.judged.Audit(class.Object)
+	for _, birthday := range class.Policies.Birthdays(class.Subject, class.Now) {
+		d.wakeAt(birthday)
+	}
+}
+
 func (d *draft) setSelected(resolution *Resolution) {
 	status := d.status
 	if d.settle(v1alpha1.ConditionAMIsReady, resolution.AMIs.Outcome) {
-		status.AMIs = resolution.AMIs.Items
+		status.AMIs, status.HeldAMIs = resolution.AMIs.Items, resolution.AMIs.Held
+		for _, held := range status.HeldAMIs {
+			d.wakeAt(held.Until.Time)
+		}
 	}
 	if d.settle(v1alpha1.ConditionSubnetsReady, resolution.Subnets.Outcome) {
 		status.Subnets, status.SubnetsOmitted = capped(resolution.Subnets.Items, func(s cloud.Subnet) v1alpha1.Subnet {

@@ -24,8 +24,8 @@ type LaunchVerdict struct {
 }
 
 // validate sets ValidationSucceeded. A fault that is certain comes before a lookup that is pending.
-func (d *draft) validate(findings rules.Result, resolution *Resolution) {
-	denials := slices.DeleteFunc(findings.Denials(), d.leftToAWS)
+func (d *draft) validate(resolution *Resolution) {
+	denials := slices.DeleteFunc(d.judged.Unworkable(), d.leftToAWS)
 	tagDenials := slices.DeleteFunc(slices.Clone(denials), func(f rules.Finding) bool { return !strings.HasPrefix(f.Rule, "tags.") })
 	failed := slices.IndexFunc(d.status.Checks, func(c v1alpha1.Check) bool { return c.Result == v1alpha1.CheckFailed })
 	dependency, waiting := condition.Cause(d.status.Conditions, lookupConditions...)

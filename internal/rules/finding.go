@@ -42,8 +42,18 @@ type Finding struct {
 	// CrossObject marks a finding that rests on another object, which a cache may have stale.
 	CrossObject bool
 
+	// Policy names the NodePolicy that defines the rule, or that set its mode.
+	Policy string
+	// BuiltIn is the severity that a built-in rule gave, before a policy set its mode.
+	BuiltIn Severity
+	// Exception is a sentence on the exception that lifts the finding, if one does.
+	Exception string
+
 	notChecked bool
 }
+
+// Open reports a question that was left open, which NotChecked makes.
+func (f Finding) Open() bool { return f.notChecked }
 
 // NotChecked is what a check returns where its input cannot settle the question.
 func NotChecked(path *field.Path, reason string) Finding {
@@ -52,10 +62,16 @@ func NotChecked(path *field.Path, reason string) Finding {
 
 // Message gives the cause and the fix.
 func (f Finding) Message() string {
-	if f.Fix == "" {
-		return f.Problem + "."
+	message := f.Problem + "."
+	if f.Policy != "" {
+		message = "NodePolicy " + Quote(f.Policy) + ": " + message
 	}
-	return f.Problem + ". " + f.Fix + "."
+	for _, sentence := range [...]string{f.Fix, f.Exception} {
+		if sentence != "" {
+			message += " " + sentence + "."
+		}
+	}
+	return message
 }
 
 // Result is what a set of rules says of one object.
@@ -63,6 +79,8 @@ type Result struct {
 	Findings []Finding
 	// NotChecked holds the questions left open. They are not findings.
 	NotChecked []Finding
+	// Audited holds the findings that only reports show: those in audit mode, and those excepted.
+	Audited []Finding
 }
 
 // Verdict is the worst severity among the findings.
@@ -77,6 +95,14 @@ func (r Result) Verdict() Severity {
 // Denials returns the findings that deny.
 func (r Result) Denials() []Finding {
 	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Severity != Deny })
+}
+
+// Unworkable returns what the built-in rules say cannot work. A policy's own rules add nothing
+// to that, and of its modes only off takes anything away.
+func (r Result) Unworkable() []Finding {
+	return slices.DeleteFunc(slices.Concat(r.Findings, r.Audited), func(f Finding) bool {
+		return f.BuiltIn != Deny && (f.Policy != "" || f.Severity != Deny)
+	})
 }
 
 const maxQuotedRunes = 80

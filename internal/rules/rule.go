@@ -41,9 +41,15 @@ func (s Set[T]) Check(in *T) Result {
 			result.Findings = append(result.Findings, f)
 		}
 	}
-	sortFindings(result.Findings)
-	sortFindings(result.NotChecked)
-	return result
+	return result.Sorted()
+}
+
+// Sorted puts the findings, in place, in a fixed order with denials first.
+func (r Result) Sorted() Result {
+	sortFindings(r.Findings)
+	sortFindings(r.NotChecked)
+	sortFindings(r.Audited)
+	return r
 }
 
 // Describe lists the rules in the order they were registered.
@@ -70,7 +76,7 @@ func sortFindings(findings []Finding) {
 	}
 	slices.SortFunc(sorted, func(a, b keyed) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.path, b.path),
-			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Problem, b.Problem))
+			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Policy, b.Policy), cmp.Compare(a.Problem, b.Problem))
 	})
 	for i := range sorted {
 		findings[i] = sorted[i].Finding

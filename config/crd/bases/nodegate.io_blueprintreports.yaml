@@ -152,15 +152,21 @@ spec:
                     message:
                       description: Message gives the cause and the fix.
                       type: string
+                    policy:
+                      description: Policy names the NodePolicy that defines the rule,
+                        or that set its mode.
+                      type: string
                     rule:
                       description: Rule is the rule's stable id.
                       type: string
                     severity:
                       description: Severity is what a create with this finding would
-                        get.
+                        get. With audit or excepted, it would get nothing.
                       enum:
                       - warn
                       - deny
+                      - audit
+                      - excepted
                       type: string
                   required:
                   - field
@@ -231,6 +237,33 @@ spec:
                   the status describes.
                 format: int64
                 type: integer
+              omittedByPolicy:
+                description: OmittedByPolicy counts those of them that are a NodePolicy's,
+                  so that its totals are whole.
+                items:
+                  description: PolicyCount is a number of findings of one NodePolicy.
+                  properties:
+                    count:
+                      description: Count is how many there are.
+                      format: int32
+                      type: integer
+                    policy:
+                      description: Policy is the NodePolicy's name.
+                      type: string
+                    rule:
+                      description: Rule is the rule's id.
+                      type: string
+                    severity:
+                      description: Severity is that of the findings.
+                      type: string
+                  required:
+                  - count
+                  - policy
+                  - rule
+                  - severity
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               reason:
                 description: Reason is that of the first condition that keeps the
                   report from being ready.

@@ -100,6 +100,13 @@ spec:
                     name:
                       description: Name is the image's name.
                       type: string
+                    ownerAlias:
+                      description: OwnerAlias is amazon or aws-marketplace, where
+                        AWS vouches for the owner.
+                      type: string
+                    ownerID:
+                      description: OwnerID is the account that owns the image.
+                      type: string
                     requirements:
                       description: Requirements are the node labels that an instance
                         type must have to use the image.
@@ -257,15 +264,21 @@ spec:
                     message:
                       description: Message gives the cause and the fix.
                       type: string
+                    policy:
+                      description: Policy names the NodePolicy that defines the rule,
+                        or that set its mode.
+                      type: string
                     rule:
                       description: Rule is the rule's stable id.
                       type: string
                     severity:
                       description: Severity is what a create with this finding would
-                        get.
+                        get. With audit or excepted, it would get nothing.
                       enum:
                       - warn
                       - deny
+                      - audit
+                      - excepted
                       type: string
                   required:
                   - field
@@ -279,6 +292,81 @@ spec:
                 description: FindingsOmitted counts the findings past the cap.
                 format: int32
                 type: integer
+              heldAMIs:
+                description: HeldAMIs are images that a NodePolicy's minimum age keeps
+                  out of amis, newest first. The list is capped.
+                items:
+                  description: HeldAMI is an image that is too new to select.
+                  properties:
+                    creationTime:
+                      description: CreationTime is when the image was made.
+                      format: date-time
+                      type: string
+                    deprecated:
+                      description: Deprecated is true once the image's deprecation
+                        time has passed.
+                      type: boolean
+                    deprecationTime:
+                      description: DeprecationTime is when its owner deprecates the
+                        image, if that is planned.
+                      format: date-time
+                      type: string
+                    id:
+                      description: ID is the image's id.
+                      type: string
+                    name:
+                      description: Name is the image's name.
+                      type: string
+                    ownerAlias:
+                      description: OwnerAlias is amazon or aws-marketplace, where
+                        AWS vouches for the owner.
+                      type: string
+                    ownerID:
+                      description: OwnerID is the account that owns the image.
+                      type: string
+                    requirements:
+                      description: Requirements are the node labels that an instance
+                        type must have to use the image.
+                      items:
+                        description: |-
+                          A node selector requirement is a selector that contains values, a key, and an operator
+                          that relates the key and values.
+                        properties:
+                          key:
+                            description: The label key that the selector applies to.
+                            type: string
+                          operator:
+                            description: |-
+                              Represents a key's relationship to a set of values.
+                              Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt.
+                            type: string
+                          values:
+                            description: |-
+                              An array of string values. If the operator is In or NotIn,
+                              the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                              the values array must be empty. If the operator is Gt or Lt, the values
+                              array must have a single element, which will be interpreted as an integer.
+                              This array is replaced during a strategic merge patch.
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        required:
+                        - key
+                        - operator
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    until:
+                      description: Until is when the image is old enough.
+                      format: date-time
+                      type: string
+                  required:
+                  - id
+                  - until
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               instanceProfile:
                 description: InstanceProfile is the name of the profile in use. For
                   a role, it is the one that Karpenter made.
@@ -327,6 +415,33 @@ spec:
                   the status describes.
                 format: int64
                 type: integer
+              omittedByPolicy:
+                description: OmittedByPolicy counts those of them that are a NodePolicy's,
+                  so that its totals are whole.
+                items:
+                  description: PolicyCount is a number of findings of one NodePolicy.
+                  properties:
+                    count:
+                      description: Count is how many there are.
+                      format: int32
+                      type: integer
+                    policy:
+                      description: Policy is the NodePolicy's name.
+                      type: string
+                    rule:
+                      description: Rule is the rule's id.
+                      type: string
+                    severity:
+                      description: Severity is that of the findings.
+                      type: string
+                  required:
+                  - count
+                  - policy
+                  - rule
+                  - severity
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               reason:
                 description: Reason is the root cause while Ready is not True.
                 type: string
