@@ -12,8 +12,9 @@ help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 .PHONY: build
-build: ## Write bin/nodegate.
-	go build -ldflags="-s -w" -o bin/nodegate .
+build: ## Write bin/nodegate, and link it as a kubectl plugin. VERSION overrides the version that Go records.
+	go build -ldflags="-s -w -X github.com/nodegate/nodegate/internal/cli.releaseVersion=$(VERSION)" -o bin/nodegate .
+	ln -sf nodegate bin/kubectl-nodegate
 
 .PHONY: demo
 demo: .demo/pid ## Show nodegate on a local API server, until interrupted.

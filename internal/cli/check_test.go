@@ -67,7 +67,7 @@ spec:
 	DescribeTable("refuses",
 		func(want string, args ...string) { Expect(run("", args...)).To(MatchError(HavePrefix(want))) },
 		Entry("no input", "no input. Pass -f"),
-		Entry("an unknown format", `--output "xml" is not one of`, "-f", "-", "-o", "xml"),
+		Entry("an unknown format", `invalid argument "xml" for "-o, --output" flag: it is not one of json, junit, sarif, text`, "-f", "-", "-o", "xml"),
 		Entry("a bad version", `--kubernetes-version "latest" is not`, "-f", "-", "--kubernetes-version", "latest"),
 	)
 })

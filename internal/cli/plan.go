@@ -3,7 +3,8 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
+	"maps"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,14 +12,15 @@ import (
 	"github.com/nodegate/nodegate/internal/cli/check"
 	"github.com/nodegate/nodegate/internal/cli/manifest"
 	"github.com/nodegate/nodegate/internal/cli/plan"
-	"github.com/nodegate/nodegate/internal/rules"
+	"github.com/nodegate/nodegate/internal/cli/terminal"
 )
 
 type planFlags struct {
 	connection
-	paths, current            []string
-	kubernetesVersion, output string
-	namespace                 string
+	paths, current, policies []string
+	kubernetesVersion        string
+	output                   *choice
+	namespace                string
 }
 
 func newPlanCommand() *cobra.Command {
@@ -40,25 +42,30 @@ A changed selector is looked up in AWS when there are credentials.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&f.paths, "filename", "f", nil, "the changed objects: a file, a folder, or - for standard input; may be repeated")
-	flags.StringArrayVar(&f.current, "current", nil, "a dump of the cluster to use in its place; may be repeated")
+	bindPaths(cmd, &f.paths, "filename", "f", "the changed objects: a file, a folder, or - for standard input; may be repeated")
+	bindPaths(cmd, &f.policies, "policy", "", "NodePolicies whose limit on replaced nodes makes the plan exit with 1; may be repeated")
+	bindPaths(cmd, &f.current, "current", "", "a dump of the cluster to use in its place; may be repeated")
 	flags.StringVar(&f.kubernetesVersion, "kubernetes-version", "", "version of the dump's cluster, such as 1.34, to resolve an alias")
-	flags.StringVarP(&f.output, "output", "o", "text", "format of the plan: json, text")
+	f.output = bindChoice(cmd, "output", "o", "text", "format of the plan", slices.Sorted(maps.Keys(plan.Formats))...)
 	flags.StringVarP(&f.namespace, "namespace", "n", "", "namespace of objects that name none (default: the context's, or that of the dump's Clusters)")
 	f.bind(flags)
 	return cmd
 }
 
 func (f *planFlags) run(cmd *cobra.Command) error {
-	write, ok := plan.Formats[f.output]
-	switch {
-	case !ok:
-		return fmt.Errorf("--output %s is not one of json, text", rules.Quote(f.output))
-	case len(f.paths) == 0:
+	if len(f.paths) == 0 {
 		return errNoInput
-	case slices.Contains(f.paths, "-") && slices.Contains(f.current, "-"):
-		return errors.New("standard input can hold the change or the dump, not both")
 	}
+	if err := stdinOnce(f.paths, f.current, f.policies); err != nil {
+		return err
+	}
+	policies, err := loadPolicies(cmd, f.policies)
+	if err != nil {
+		return err
+	}
+	// A dump is parsed into much garbage, and all that is kept of it is its JSON.
+	const gcPercent = 200
+	debug.SetGCPercent(gcPercent)
 	changed, err := loadWhole(cmd, f.paths)
 	if err != nil {
 		return err
@@ -67,14 +74,19 @@ func (f *planFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	report, err := plan.Run(cmd.Context(), cluster, changed, cmp.Or(f.namespace, namespace))
+	progress := terminal.StartProgress(cmd.ErrOrStderr(), "working out the plan")
+	report, err := plan.Run(cmd.Context(), cluster, changed, plan.Options{Namespace: cmp.Or(f.namespace, namespace), Policies: policies.Set()})
+	progress.Stop()
 	if err != nil {
 		return err
 	}
 	if len(report.Changes) == 0 {
 		cmd.PrintErrln("nodegate: nothing to plan: no object in the input bears on a node")
 	}
-	return write(cmd.OutOrStdout(), report)
+	if err := plan.Formats[f.output.value](cmd.OutOrStdout(), report); err != nil || !report.Denied() {
+		return err
+	}
+	return exitCode(exitDenied)
 }
 
 // cluster also gives the namespace that is meant when none is named.

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -19,7 +21,7 @@ const exitError = 2
 
 // Run runs the command in os.Args and returns the exit code.
 func Run() int {
-	err := newRootCommand().Execute()
+	err := invokedAs(os.Args).Execute()
 	if err == nil {
 		return 0
 	}
@@ -30,13 +32,27 @@ func Run() int {
 	return exitError
 }
 
+// invokedAs makes the program a kubectl plugin, or that plugin's completer, by the name that it was started under.
+func invokedAs(args []string) *cobra.Command {
+	root := newRootCommand()
+	switch strings.TrimSuffix(filepath.Base(args[0]), ".exe") {
+	case "kubectl-nodegate":
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl nodegate"}
+	case "kubectl_complete-nodegate":
+		root.SetArgs(append([]string{cobra.ShellCompRequestCmd}, args[1:]...))
+	}
+	return root
+}
+
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "nodegate",
 		Short:         "Catch mistakes in node classes and cluster topologies before a node pays for them",
+		Version:       currentBuild().String(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.AddCommand(newCheckCommand(), newPlanCommand(), newStatusCommand(), newManagerCommand())
+	root.AddCommand(newRulesCommand(), newExplainCommand(), newVersionCommand())
 	return root
 }

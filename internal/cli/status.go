@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/nodegate/nodegate/internal/cli/status"
-	"github.com/nodegate/nodegate/internal/rules"
 	"github.com/nodegate/nodegate/internal/scheme"
 )
 
@@ -17,7 +15,7 @@ const statusTimeout = 30 * time.Second
 func newStatusCommand() *cobra.Command {
 	var (
 		cluster connection
-		output  string
+		output  *choice
 		all     bool
 	)
 	cmd := &cobra.Command{
@@ -28,9 +26,6 @@ func newStatusCommand() *cobra.Command {
 It reads the status that the manager last wrote, and exits 0 whatever that says.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if output != "text" && output != "json" {
-				return fmt.Errorf("--output %s is not one of json, text", rules.Quote(output))
-			}
 			config, err := cluster.restConfig()
 			if err != nil {
 				return err
@@ -44,13 +39,13 @@ It reads the status that the manager last wrote, and exits 0 whatever that says.
 			if err != nil {
 				return err
 			}
-			if output == "json" {
+			if output.value == "json" {
 				return report.WriteJSON(cmd.OutOrStdout())
 			}
 			return report.WriteText(cmd.OutOrStdout(), all)
 		},
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "text", "format of the status: json, text")
+	output = bindChoice(cmd, "output", "o", "text", "format of the status", "json", "text")
 	cmd.Flags().BoolVar(&all, "all", false, "show every row and whole messages, as JSON always does")
 	cluster.bind(cmd.Flags())
 	return cmd

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Description is what the manual says of a rule.
@@ -13,6 +14,12 @@ type Description struct {
 	Severity Severity
 	// Doc says, in Markdown, what the rule catches and what would happen without it.
 	Doc string
+}
+
+// Summary is the first sentence of Doc.
+func (d Description) Summary() string {
+	first, _, _ := strings.Cut(d.Doc, ". ")
+	return strings.TrimSuffix(first, ".") + "."
 }
 
 // Rule checks one thing about an input of type T.

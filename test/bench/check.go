@@ -23,7 +23,7 @@ func checkSuite(ctx context.Context, b *bench) (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 
-	for _, count := range []int{1, sized(b, 5000, 200)} {
+	for _, count := range []int{1, sized(b, 5000, 200), sized(b, 50_000, 400)} {
 		input, err := writeManifests(b.generator(), filepath.Join(dir, "classes.yaml"), count)
 		if err != nil {
 			return err

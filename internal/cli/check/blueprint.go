@@ -27,12 +27,12 @@ func isTemplate(kind runtimeschema.GroupVersionKind) bool {
 	return strings.HasSuffix(kind.Kind, clusterv1.TemplateSuffix) && slices.Contains(providerGroups, kind.Group)
 }
 
-func examineTemplate(document *manifest.Document) (examined, error) {
+func examineTemplate(o *Options, document *manifest.Document) (examined, error) {
 	template := &unstructured.Unstructured{}
 	if template.UnmarshalJSON(document.JSON()) != nil {
 		return examined{}, errors.New("the template holds a number that is out of range")
 	}
-	return examined{topology: &topologyObject{subject{document: document}, template, topologyrules.Input{Template: template}}}, nil
+	return examined{topology: &topologyObject{subject{Options: o, document: document}, template, topologyrules.Input{Template: template}}}, nil
 }
 
 // templatesNear reads the templates of the input that are nearest to a class's file.
@@ -52,10 +52,23 @@ func (t templatesNear) Get(_ context.Context, key client.ObjectKey, object clien
 	return nil
 }
 
-// absentTemplates may exist elsewhere, so they are not checked. Those in the input get results of their own.
-func absentTemplates(objects objectIndex, class *topologyObject) []topologyrules.NamedTemplate {
+// templates is where a class's templates are looked for.
+func (t *topologyObject) templates(objects objectIndex) client.Reader {
+	if t.storedIn != nil {
+		return t.storedIn
+	}
+	return templatesNear{objects: objects, file: t.document.File}
+}
+
+// namedTemplates are judged with their class. Templates in files get results of
+// their own, which leaves those that are absent: they may exist elsewhere, so they are not checked.
+func (t *topologyObject) namedTemplates(ctx context.Context, objects objectIndex) []topologyrules.NamedTemplate {
+	templates := topology.ResolveTemplates(ctx, t.templates(objects), t.input.Class)
+	if t.storedIn != nil {
+		return topology.ForRules(templates)
+	}
 	var absent []topologyrules.NamedTemplate
-	for _, t := range topology.ResolveTemplates(context.Background(), templatesNear{objects: objects, file: class.document.File}, class.input.Class) {
+	for _, t := range templates {
 		if t.Err != nil {
 			absent = append(absent, topologyrules.NamedTemplate{Path: t.Path, Problem: "template " + rules.Quote(t.Kind+"/"+t.Name) + " is not in the input"})
 		}
@@ -64,15 +77,14 @@ func absentTemplates(objects objectIndex, class *topologyObject) []topologyrules
 }
 
 // renderPatches costs a child process, so it is for the Clusters whose class computes metadata in a patch.
-func renderPatches(objects objectIndex, users map[*topologyObject][]*topologyObject) {
-	ctx := context.Background()
+func renderPatches(ctx context.Context, objects objectIndex, users map[*topologyObject][]*topologyObject) {
 	var jobs []*desired.Job
 	var waiting []*topologyObject
 	for class, clusters := range users {
 		if !topologyrules.NeedsRendering(class.input.Class) {
 			continue
 		}
-		blueprint, err := topology.ResolveBlueprint(ctx, templatesNear{objects: objects, file: class.document.File}, class.input.Class)
+		blueprint, err := topology.ResolveBlueprint(ctx, class.templates(objects), class.input.Class)
 		for _, cluster := range clusters {
 			if err != nil {
 				cluster.input.Rendered = &topologyrules.Rendered{

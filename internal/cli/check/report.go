@@ -39,6 +39,10 @@ type Result struct {
 	Verdict    string       `json:"verdict"`
 	Findings   []Finding    `json:"findings"`
 	NotChecked []NotChecked `json:"notChecked,omitempty"`
+	// Audited is what a policy only watches or has excepted. It has no part in the verdict.
+	Audited []Finding `json:"audited,omitempty"`
+	// Status is set for a node class that was resolved.
+	Status *v1alpha1.NodeClassStatus `json:"status,omitempty"`
 }
 
 // Finding is a finding and the place where its field was written.
@@ -55,22 +59,41 @@ type NotChecked struct {
 	manifest.Position
 }
 
-func newResult(document *manifest.Document, judged rules.Result) *Result {
+func (s subject) report(judged rules.Result) *Result {
+	document := s.document
 	result := &Result{
-		File: document.File, Line: document.Line,
+		File: document.File, Line: document.Line(),
 		Kind: document.Kind, Namespace: document.Namespace, Name: document.Name,
-		Verdict: judged.Verdict().String(),
+		Verdict: judged.Verdict().String(), Findings: s.locate(judged.Findings), Audited: s.locate(judged.Audited),
 	}
-	for _, f := range judged.Findings {
-		result.Findings = append(result.Findings, Finding{f.API(), document.Locate(f.Path)})
-	}
-	slices.SortStableFunc(result.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
-	})
-	for _, f := range judged.NotChecked {
-		result.NotChecked = append(result.NotChecked, NotChecked{f.Rule, f.Path.String(), f.Message(), document.Locate(f.Path)})
+	for _, f := range s.locate(judged.NotChecked) {
+		result.NotChecked = append(result.NotChecked, NotChecked{f.Rule, f.Field, f.Message, f.Position})
 	}
 	return result
+}
+
+// locate gives the findings in the order of the text.
+func (s subject) locate(findings []rules.Finding) (located []Finding) {
+	for _, f := range findings {
+		shown := f.API()
+		written := shown.Field
+		if s.converted {
+			written = olderPath(written)
+		}
+		located = append(located, Finding{shown, s.document.Locate(written)})
+	}
+	slices.SortStableFunc(located, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
+	return located
+}
+
+// Failed counts the objects whose verdict is at least that severe.
+func (r *Report) Failed(failOn rules.Severity) int {
+	if failOn == rules.Warn {
+		return r.Summary.Deny + r.Summary.Warn
+	}
+	return r.Summary.Deny
 }
 
 // add takes nil for an object that was skipped.

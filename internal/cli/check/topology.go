@@ -1,12 +1,14 @@
 package check
 
 import (
+	"context"
 	"path/filepath"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
+	"github.com/nodegate/nodegate/internal/policy"
 	"github.com/nodegate/nodegate/internal/rules"
 	"github.com/nodegate/nodegate/internal/rules/schema"
 	"github.com/nodegate/nodegate/internal/rules/topology"
@@ -19,18 +21,18 @@ type topologyObject struct {
 	input  topology.Input
 }
 
-func (Options) examineCluster(s subject, object *schema.Object[clusterv1.ClusterSpec]) examined {
+func examineCluster(s subject, object *schema.Object[clusterv1.ClusterSpec]) (examined, error) {
 	cluster := &clusterv1.Cluster{ObjectMeta: object.Metadata, Spec: object.Spec}
-	return examined{topology: &topologyObject{s, cluster, topology.Input{Cluster: cluster}}}
+	return examined{topology: &topologyObject{s, cluster, topology.Input{Cluster: cluster}}}, nil
 }
 
-func (Options) examineClusterClass(s subject, object *schema.Object[clusterv1.ClusterClassSpec]) examined {
+func examineClusterClass(s subject, object *schema.Object[clusterv1.ClusterClassSpec]) (examined, error) {
 	class := &clusterv1.ClusterClass{ObjectMeta: object.Metadata, Spec: object.Spec}
-	return examined{topology: &topologyObject{s, class, topology.Input{Class: class}}}
+	return examined{topology: &topologyObject{s, class, topology.Input{Class: class}}}, nil
 }
 
 // judgeTopologies pairs each Cluster with its class, then fills in the results that waited.
-func judgeTopologies(all []examined) {
+func (o *Options) judgeTopologies(ctx context.Context, all []examined) {
 	objects := objectIndex{}
 	for _, e := range all {
 		if t := e.topology; t != nil && t.input.Cluster == nil {
@@ -47,15 +49,26 @@ func judgeTopologies(all []examined) {
 			}
 		}
 	}
-	renderPatches(objects, users)
+	o.Progress.Stage("checking topologies", 0)
+	renderPatches(ctx, objects, users)
 	inParallel(len(all), func(i int) {
 		if t := all[i].topology; t != nil {
-			if t.document.Kind == clusterv1.ClusterClassKind {
-				t.input.Templates = absentTemplates(objects, t)
-			}
-			all[i].result = t.conclude(topology.Rules.Check(&t.input), rules.Restored(t.object) || topology.Paused(t.object))
+			all[i].result = t.conclude(t.judge(ctx, objects), rules.Restored(t.object) || topology.Paused(t.object))
+			o.Progress.Step()
 		}
 	})
+}
+
+func (t *topologyObject) judge(ctx context.Context, objects objectIndex) rules.Result {
+	switch object := t.object.(type) {
+	case *clusterv1.Cluster:
+		return t.Policies.Judge(policy.Cluster(object), topology.Rules.Check(&t.input), t.Now)
+	case *clusterv1.ClusterClass:
+		t.input.Templates = t.namedTemplates(ctx, objects)
+		return t.Policies.Judge(policy.ClusterClass(object), topology.Rules.Check(&t.input), t.Now)
+	default:
+		return topology.Rules.Check(&t.input)
+	}
 }
 
 // objectIndex finds the class or template nearest to a file, since a repository often holds one of the same name per environment.

@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -60,3 +61,25 @@ var _ = DescribeTable("a Cluster whose worker class is web",
 	Entry("takes the last class in its own file", files{"prod/a.yaml": clusterClass("db") + clusterClass("web")}, "allow", true),
 	Entry("does not guess between classes as near", files{"b/z.yaml": clusterClass("web"), "c/z.yaml": clusterClass("db")}, "allow", false),
 )
+
+var _ = It("converts v1beta1, and points at the field as it was written", func() {
+	report := run(`apiVersion: cluster.x-k8s.io/v1beta1
+kind: ClusterClass
+metadata: {name: standard}
+spec:
+  workers:
+    machineDeployments:
+    - class: web
+      template:
+        metadata:
+          labels: {"a b": c}
+---
+apiVersion: cluster.x-k8s.io/v1beta1
+kind: Cluster
+metadata: {name: prod}
+spec:
+  topology: {class: standard, version: v1.34.0, workers: {machineDeployments: [{name: a, class: db}]}}
+`)
+	Expect(findings(report, func(f check.Finding) string { return fmt.Sprint(f.Rule, "@", f.Line) })).To(ContainElements(
+		"warn schema.api-version@1", "deny topology.label-key@10", "warn schema.api-version@12", "deny topology.worker-class-unknown@16"))
+})

@@ -1,64 +1,39 @@
 // Package manifest turns files, folders and standard input into Kubernetes
-// objects. It gives them the meaning that kubectl would, and remembers where
-// each field was written.
+// objects. Their values come from kubectl's own YAML library. Where a field was
+// written is worked out only on request, since few objects have a finding.
 package manifest
 
-import (
-	"fmt"
+import "fmt"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/nodegate/nodegate/internal/rules"
-	"github.com/nodegate/nodegate/internal/rules/schema"
-)
-
-// Document is one Kubernetes object. Each item of a List is a Document.
+// Document is one Kubernetes object. Each item of a List is a Document. Use it from one goroutine at a time.
 type Document struct {
 	// File is the path as the user gave it, or StdinName.
 	File string
-	// Line is where the object starts, counted from the top of the file.
-	Line int
 
 	APIVersion, Kind string
 	Name, Namespace  string
 
-	root value
+	json []byte
+	// origin is nil for an object that was not read from text.
+	origin *origin
 }
 
-// JSON renders the object as kubectl would send it. A kind that nobody asks for is never rendered.
-func (d *Document) JSON() []byte {
-	const typicalSize = 2048
-	return d.root.appendJSON(make([]byte, 0, typicalSize))
+// Stored makes a Document of an object that an API server gave. It has no positions.
+func Stored(source string, object []byte) *Document {
+	document := membersOf(object).describe(object)
+	document.File = source
+	return document
 }
 
-// Duplicates lists the keys that were written twice. The last value counts.
-func (d *Document) Duplicates() []*field.Path {
-	if !d.root.holdsRepeat {
-		return nil
+// JSON is the object as kubectl would send it. It must not be changed.
+func (d *Document) JSON() []byte { return d.json }
+
+// Line is where the object starts, counted from the top of the file, or 0 if it is in none.
+func (d *Document) Line() int {
+	if d.origin == nil {
+		return 0
 	}
-	return d.root.appendDuplicates(nil, nil)
-}
-
-func (v *value) appendDuplicates(found []*field.Path, path *field.Path) []*field.Path {
-	for i := range v.children {
-		child := &v.children[i]
-		var here *field.Path
-		switch {
-		case v.kind == listKind:
-			here = path.Index(i)
-		case v.key == "tags" || v.key == "labels" || v.key == "annotations":
-			here = rules.Key(path, child.key)
-		default:
-			here = schema.Child(path, child.key)
-		}
-		if child.repeated {
-			found = append(found, here)
-		}
-		if child.holdsRepeat {
-			found = child.appendDuplicates(found, here)
-		}
-	}
-	return found
+	return d.origin.line()
 }
 
 // Error is input that could not be read. Its message never quotes that input.

@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
 )
 
 // parse reads a chunk as kubectl does: as a stream of JSON values if it is one, else as YAML.
-func parse(c chunk) ([]value, *Error) {
+func parse(c chunk) ([]*parsed, *Error) {
 	text := bytes.TrimLeft(c.text, jsonSpace)
 	if !bytes.HasPrefix(text, []byte("{")) {
 		return parseYAML(c)
@@ -30,119 +31,60 @@ func parse(c chunk) ([]value, *Error) {
 const jsonSpace = " \t\r\n"
 
 // parseJSON returns the values that come before an error, too.
-func parseJSON(c chunk) ([]value, *Error) {
-	reader := jsonReader{
-		chunk:   c,
-		decoder: jsontext.NewDecoder(bytes.NewBuffer(c.text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)),
-		line:    c.line,
+func parseJSON(c chunk) (values []*parsed, _ *Error) {
+	if overEntryLimit(c.text, jsonEntryMarks) {
+		return nil, errorAt(c.line, tooManyEntries)
 	}
-	var values []value
-	for len(bytes.TrimLeft(c.text[reader.decoder.InputOffset():], jsonSpace)) > 0 {
-		v, err := reader.read(0)
-		if err != nil {
-			return values, err
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(c.text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	at, passed := Position{Line: c.line, Column: 1}, 0
+	for {
+		raw, err := decoder.ReadValue()
+		if errors.Is(err, io.EOF) {
+			return values, nil
+		} else if err != nil {
+			return values, jsonSyntaxError(c, err)
 		}
-		values = append(values, v)
-	}
-	return values, nil
-}
-
-type jsonReader struct {
-	chunk   chunk
-	decoder *jsontext.Decoder
-	entries int
-	// line holds offset, and starts at lineStart.
-	offset, line, lineStart int
-}
-
-// advance moves to the start of the next token.
-func (r *jsonReader) advance() (line, column int32) {
-	text := r.chunk.text
-	for r.offset = max(r.offset, int(r.decoder.InputOffset())); r.offset < len(text); r.offset++ {
-		switch text[r.offset] {
-		case '\n':
-			r.line, r.lineStart = r.line+1, r.offset+1
-		case ' ', '\t', '\r', ',', ':':
-		default:
-			return int32(r.line), int32(r.offset - r.lineStart + 1)
+		start := int(decoder.InputOffset()) - len(raw)
+		at, passed = at.after(c.text[passed:start]), start
+		value, failure := jsonValue(c.text[start:start+len(raw)], at)
+		if failure != nil {
+			return values, failure
 		}
+		values = append(values, value)
 	}
-	return int32(r.line), 1
 }
 
-func (r *jsonReader) read(depth int) (v value, failure *Error) {
-	line, column := r.advance()
-	if depth > MaxDepth {
-		return v, errorAt(r.line, tooDeep)
+// jsonValue decodes and encodes as kubectl does, which settles repeated keys and writes 3000.0 as 3000.
+func jsonValue(text []byte, at Position) (*parsed, *Error) {
+	if overDepthLimit(text) {
+		return nil, errorAt(at.Line, tooDeep)
 	}
-	token, err := r.decoder.ReadToken()
-	if err != nil {
-		return v, r.syntaxError(err)
+	var decoded any
+	if kubejson.Unmarshal(text, &decoded) != nil {
+		return nil, errorAt(at.Line, "invalid JSON: a number is too large")
 	}
-	switch token.Kind() {
-	case '{', '[':
-		v, failure = r.readChildren(token.Kind() == '{', depth)
-	case '"':
-		v = value{kind: stringKind, text: token.String()}
-	case 't', 'f':
-		v = value{kind: literalKind, text: token.String()}
-	case '0':
-		v, failure = r.number(token.String())
-	}
-	v.line, v.column = line, column
-	return v, failure
+	encoded, _ := kubejson.Marshal(decoded) // It was just decoded.
+	return &parsed{
+		json: encoded, start: at, mayRepeat: !jsontext.Value(text).IsValid(),
+		// JSON is YAML, but for surrogate pairs. The replacement moves nothing.
+		tree:   lazyTree(bytes.ReplaceAll(bytes.ReplaceAll(text, []byte(`\ud`), []byte(`\u0`)), []byte(`\uD`), []byte(`\u0`))),
+		offset: Position{Line: at.Line - 1, Column: at.Column - 1},
+	}, nil
 }
 
-func (r *jsonReader) readChildren(isObject bool, depth int) (value, *Error) {
-	var children []value
-	for next := r.decoder.PeekKind(); next != '}' && next != ']'; next = r.decoder.PeekKind() {
-		if r.entries++; r.entries > MaxEntries {
-			return value{}, errorAt(r.chunk.line, tooManyEntries)
-		}
-		child, err := r.read(depth + 1)
-		if key := child; err == nil && isObject {
-			child, err = r.read(depth + 1)
-			child.key, child.line, child.column = key.text, key.line, key.column
-		}
-		if err != nil {
-			return value{}, err
-		}
-		children = append(children, child)
+// jsonSyntaxError has its own words because the decoder's quote the input.
+func jsonSyntaxError(c chunk, err error) *Error {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errorAt(c.lineAt(len(c.text)-1), "invalid JSON: the text ends inside an object")
 	}
-	r.advance()
-	if _, err := r.decoder.ReadToken(); err != nil {
-		return value{}, r.syntaxError(err)
-	}
-	if isObject {
-		return newObject(children), nil
-	}
-	return newList(children), nil
-}
-
-// number writes 3000.0 as 3000, which is what kubectl sends.
-func (r *jsonReader) number(text string) (value, *Error) {
-	if _, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return value{kind: literalKind, text: text}, nil
-	}
-	number, _ := strconv.ParseFloat(text, 64) // Out of range gives an infinity, which has no literal.
-	v, ok := literal(number)
-	if !ok {
-		return v, errorAt(r.line, "invalid JSON: this number is too large")
-	}
-	return v, nil
-}
-
-// syntaxError has its own words because the decoder's quote the input.
-func (r *jsonReader) syntaxError(err error) *Error {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return errorAt(r.chunk.lineAt(len(r.chunk.text)-1), "invalid JSON: the text ends inside an object")
-	}
-	line := r.line
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		line = r.chunk.lineAt(int(syntax.ByteOffset))
-	}
-	if bytes.HasPrefix(r.chunk.text[max(r.offset-1, 0):], []byte("{{")) {
+	offset := int(syntax.ByteOffset)
+	switch line := c.lineAt(offset); {
+	case strings.HasSuffix(syntax.Err.Error(), "max depth"):
+		return errorAt(line, tooDeep)
+	case bytes.HasPrefix(c.text[max(offset-1, 0):], []byte("{{")):
 		return errorAt(line, "invalid JSON: "+unrenderedTemplate)
+	default:
+		return errorAt(line, "invalid JSON: unexpected character. Look for a missing or extra comma, quote or bracket")
 	}
-	return errorAt(line, "invalid JSON: unexpected character. Look for a missing or extra comma, quote or bracket")
 }

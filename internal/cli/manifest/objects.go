@@ -1,8 +1,11 @@
 package manifest
 
 import (
-	"slices"
+	"fmt"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // found is an object, or in its place the reason why there is none.
@@ -17,10 +20,10 @@ func objectsIn(c chunk) []found {
 		return []found{{err: errorAt(c.line-1, `invalid YAML: kubectl allows only a comment after "---". Start the document on the next line`)}}
 	}
 	var objects []found
-	roots, err := parse(c)
-	for _, root := range roots {
-		if root.kind != nullKind {
-			objects = appendObjects(objects, root)
+	values, err := parse(c)
+	for _, value := range values {
+		if jsontext.Value(value.json).Kind() != 'n' {
+			objects = appendObjects(objects, value.json, &origin{parsed: value}, Document{})
 		}
 	}
 	if err != nil {
@@ -29,53 +32,77 @@ func objectsIn(c chunk) []found {
 	return objects
 }
 
-func appendObjects(objects []found, v value) []found {
-	apiVersion, kind := v.textOf("apiVersion"), v.textOf("kind")
-	if apiVersion == "" || kind == "" {
-		return append(objects, found{err: notAnObject(&v)})
+// members is the top level of a JSON object.
+type members map[string]jsontext.Value
+
+// membersOf is empty for anything but an object.
+func membersOf(raw jsontext.Value) members {
+	m := members{}
+	_ = json.Unmarshal(raw, &m) // The text is valid, so an error only says that it is no object.
+	return m
+}
+
+// text is empty unless the member is a string, a number or a boolean.
+func (m members) text(key string) string {
+	switch raw := m[key]; raw.Kind() {
+	case '"':
+		unquoted, _ := jsontext.AppendUnquote(nil, raw) // It is valid.
+		return string(unquoted)
+	case '0', 't', 'f':
+		return string(raw)
+	default:
+		return ""
 	}
-	itemKind, isList := strings.CutSuffix(kind, "List")
-	items := v.member("items")
-	if !isList || items == nil {
-		metadata := v.member("metadata")
-		return append(objects, found{document: &Document{
-			Line: int(v.line), APIVersion: apiVersion, Kind: kind,
-			Name: metadata.textOf("name"), Namespace: metadata.textOf("namespace"), root: v,
-		}})
+}
+
+func (m members) describe(raw []byte) *Document {
+	metadata := membersOf(m["metadata"])
+	return &Document{
+		APIVersion: m.text("apiVersion"), Kind: m.text("kind"), Name: metadata.text("name"), Namespace: metadata.text("namespace"), json: raw,
 	}
-	if items.kind != listKind && items.kind != nullKind {
-		return append(objects, found{err: errorAt(int(items.line), `the items of a List must be a list. Start each with "- "`)})
+}
+
+// appendObjects takes from implied the type that the API server leaves out of a typed list's items.
+func appendObjects(objects []found, raw jsontext.Value, from *origin, implied Document) []found {
+	m := membersOf(raw)
+	if raw.Kind() == '{' && implied.Kind != "" && m.text("apiVersion") == "" && m.text("kind") == "" {
+		// Strings and values that were just decoded always encode.
+		m["apiVersion"], _ = json.Marshal(implied.APIVersion)
+		m["kind"], _ = json.Marshal(implied.Kind)
+		raw, _ = json.Marshal(m, json.Deterministic(true))
 	}
-	for _, item := range items.children {
-		// The API server leaves the type out of a typed list's items.
-		if item.kind == objectKind && itemKind != "" && item.textOf("apiVersion") == "" && item.textOf("kind") == "" {
-			item = withType(item, apiVersion, itemKind)
-		}
-		objects = appendObjects(objects, item)
+	document := m.describe(raw)
+	if document.APIVersion == "" || document.Kind == "" {
+		return append(objects, found{err: notAnObject(raw, m, from.line())})
+	}
+	itemKind, isList := strings.CutSuffix(document.Kind, "List")
+	if !isList || m["items"] == nil {
+		document.origin = from
+		return append(objects, found{document: document})
+	}
+	var items []jsontext.Value
+	if json.Unmarshal(m["items"], &items) != nil {
+		return append(objects, found{err: errorAt(from.locate(".items").Line, `the items of a List must be a list. Start each with "- "`)})
+	}
+	for i, item := range items {
+		within := &origin{parsed: from.parsed, items: fmt.Sprintf("%s.items[%d]", from.items, i)}
+		objects = appendObjects(objects, item, within, Document{APIVersion: document.APIVersion, Kind: itemKind})
 	}
 	return objects
 }
 
-func withType(item value, apiVersion, kind string) value {
-	member := func(key, text string) value {
-		return value{key: key, text: text, kind: stringKind, merged: true, line: item.line, column: item.column}
-	}
-	typed := newObject(slices.Concat(item.children, []value{member("apiVersion", apiVersion), member("kind", kind)}))
-	typed.line, typed.column = item.line, item.column
-	return typed
-}
-
-func notAnObject(v *value) *Error {
-	err := &Error{Line: int(v.line), stray: !resemblesObject(v)}
+func notAnObject(raw jsontext.Value, m members, line int) *Error {
+	err := &Error{Line: line, stray: !m.resemblesObject()}
+	var items []jsontext.Value
 	switch {
-	case v.kind == listKind:
+	case raw.Kind() == '[' && json.Unmarshal(raw, &items) == nil:
 		err.Message = `not a Kubernetes object: this is a list. Separate objects with "---" lines, or put them in a List`
-		err.stray = len(v.children) == 0 || !resemblesObject(&v.children[0])
-	case v.kind != objectKind:
+		err.stray = len(items) == 0 || !membersOf(items[0]).resemblesObject()
+	case raw.Kind() != '{':
 		err.Message = "not a Kubernetes object: this is a single value, with no apiVersion and kind"
-	case v.textOf("apiVersion") != "":
+	case m.text("apiVersion") != "":
 		err.Message = "not a Kubernetes object: kind is missing"
-	case v.textOf("kind") != "":
+	case m.text("kind") != "":
 		err.Message = "not a Kubernetes object: apiVersion is missing"
 	default:
 		err.Message = "not a Kubernetes object: apiVersion and kind are missing"
@@ -84,10 +111,10 @@ func notAnObject(v *value) *Error {
 }
 
 // resemblesObject tells a manifest that lost a line from a Chart.yaml or a values file.
-func resemblesObject(v *value) bool {
+func (m members) resemblesObject() bool {
 	marks := 0
-	for i := range v.children {
-		switch strings.ToLower(v.children[i].key) {
+	for key := range m {
+		switch strings.ToLower(key) {
 		case "apiversion", "kind", "metadata", "spec", "items":
 			marks++
 		}

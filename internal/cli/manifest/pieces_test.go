@@ -35,7 +35,7 @@ var _ = DescribeTable("a List as kubectl prints it may pass the limit of a docum
 		Expect(out.Errors).To(BeEmpty())
 		Expect(out.Values).To(HaveLen(len(items) + 1))
 		for i, line := range lines {
-			Expect(out.Values[i]).To(And(HaveField("Name", fmt.Sprint("n", i)), HaveField("Line", line)))
+			Expect(out.Values[i]).To(And(HaveField("Name", fmt.Sprint("n", i)), HaveField("Line()", line)))
 			Expect(string(out.Values[i].JSON())).To(ContainSubstring(`x\n\n- no item,\n"`))
 		}
 		Expect(lines).To(HaveLen(len(items)))

@@ -30,16 +30,15 @@ func Load(in Input) Output[*Document] {
 // An error from visit is reported at the object's line. No error stops the rest.
 func Map[T any](in Input, visit func(*Document) (T, error)) Output[T] {
 	const queueLength = 256
-	jobs := make(chan *job[T], queueLength)
+	jobs := make(chan job[T], queueLength)
 	// A parsed document is many times its text, so the text in flight is bounded.
 	inFlight := semaphore.NewWeighted(MaxDocumentBytes)
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			for j := range jobs {
-				size := len(j.chunk.text)
-				j.run(visit)
-				inFlight.Release(int64(size))
+				j.run(in.Relevant, visit)
+				inFlight.Release(int64(len(j.chunk.text)))
 			}
 		})
 	}
@@ -51,8 +50,8 @@ func Map[T any](in Input, visit func(*Document) (T, error)) Output[T] {
 		files = append(files, f)
 		f.err = s.split(splitter, func(c chunk) {
 			_ = inFlight.Acquire(context.Background(), int64(len(c.text))) // Only a context's end can fail it.
-			j := &job[T]{file: s.name, chunk: c}
-			f.jobs = append(f.jobs, j)
+			j := job[T]{file: s.name, chunk: c, outcomes: new([]outcome[T])}
+			f.chunks = append(f.chunks, j.outcomes)
 			jobs <- j
 		})
 	})
@@ -68,7 +67,7 @@ func Map[T any](in Input, visit func(*Document) (T, error)) Output[T] {
 
 type file[T any] struct {
 	source source
-	jobs   []*job[T]
+	chunks []*[]outcome[T]
 	// err is why reading stopped early.
 	err *Error
 }
@@ -76,7 +75,7 @@ type file[T any] struct {
 type job[T any] struct {
 	file     string
 	chunk    chunk
-	outcomes []outcome[T]
+	outcomes *[]outcome[T]
 }
 
 type outcome[T any] struct {
@@ -84,19 +83,22 @@ type outcome[T any] struct {
 	err   *Error
 }
 
-func (j *job[T]) run(visit func(*Document) (T, error)) {
+func (j job[T]) run(relevant func([]byte) bool, visit func(*Document) (T, error)) {
 	objects := objectsIn(j.chunk)
-	j.chunk = chunk{}
-	j.outcomes = make([]outcome[T], len(objects))
+	unreadable := func(f found) bool { return f.err != nil }
+	if relevant != nil && slices.ContainsFunc(objects, unreadable) && !relevant(j.chunk.text) {
+		objects = slices.DeleteFunc(objects, unreadable)
+	}
+	*j.outcomes = make([]outcome[T], len(objects))
 	visitOne := func(i int) {
-		out, document := &j.outcomes[i], objects[i].document
+		out, document := &(*j.outcomes)[i], objects[i].document
 		if out.err = objects[i].err; out.err != nil {
 			return
 		}
 		document.File = j.file
 		var err error
 		if out.value, err = visit(document); err != nil {
-			out.err = errorAt(document.Line, err.Error())
+			out.err = errorAt(document.Line(), err.Error())
 		}
 	}
 	if len(objects) == 1 {
@@ -109,8 +111,8 @@ func (j *job[T]) run(visit func(*Document) (T, error)) {
 func (f *file[T]) addTo(out *Output[T]) {
 	var errs []*Error
 	valuesBefore := len(out.Values)
-	for _, j := range f.jobs {
-		for _, o := range j.outcomes {
+	for _, outcomes := range f.chunks {
+		for _, o := range *outcomes {
 			if o.err != nil {
 				errs = append(errs, o.err)
 			} else {

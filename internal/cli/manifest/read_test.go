@@ -14,7 +14,10 @@ import (
 	"github.com/nodegate/nodegate/internal/cli/manifest"
 )
 
-const header = "apiVersion: v1\nkind: Thing\n"
+const (
+	header     = "apiVersion: v1\nkind: Thing\n"
+	unrendered = "this looks like an unrendered template. Check the rendered output, as in `helm template . | nodegate check -f -`"
+)
 
 func thing(name string) string { return header + "metadata: {name: " + name + "}\n" }
 
@@ -25,7 +28,7 @@ func load(text string) manifest.Output[*manifest.Document] {
 // outline gives each object as name@line, then each error.
 func outline(out manifest.Output[*manifest.Document]) (lines []string) {
 	for _, d := range out.Values {
-		lines = append(lines, fmt.Sprintf("%s@%d", d.Name, d.Line))
+		lines = append(lines, fmt.Sprintf("%s@%d", d.Name, d.Line()))
 	}
 	for _, err := range out.Errors {
 		lines = append(lines, strings.TrimPrefix(err.Error(), manifest.StdinName+":"))
@@ -61,20 +64,31 @@ var _ = DescribeTable("reading a stream",
 	Entry("broken JSON", "{\"kind\":\n\"T\"\n\"a\": 1}",
 		"3: invalid JSON: unexpected character. Look for a missing or extra comma, quote or bracket"),
 	Entry("a template", header+"a: {{ .Values.a }}\n",
-		"3: this looks like an unrendered template. Check the rendered output, as in `helm template . | nodegate check -f -`"),
+		"3: "+unrendered),
 	Entry("a password that reads as an alias", header+"a: *hunter2\n",
 		`3: invalid YAML: an alias refers to no anchor above it in this document. Put a value that starts with "*" in quotes`),
+	Entry("a Helm condition", "{{- if .Values.on }}\n"+thing("a")+"{{- end }}\n", "1: invalid YAML: "+unrendered),
+	Entry("helm template", "---\n# Source: c/templates/a.yaml\n"+thing("a")+"---\n# Source: c/templates/off.yaml\n", "a@3"),
+	Entry("a List within a List", "apiVersion: v1\nkind: List\nitems:\n- apiVersion: v1\n  kind: ThingList\n  items:\n  - metadata: {name: a}\n", "a@7"),
+	Entry("an empty List", "apiVersion: v1\nkind: List\nitems: []\n"),
+	Entry("text that kubectl would drop", thing("a")+"...\nspec: {}\n",
+		`5: invalid YAML: text follows the end of the document, and kubectl would ignore it. Mend the indentation, or put a "---" line before it`),
+	Entry("a number that JSON lacks", header+"a: .inf\n", "3: this value has no form in JSON, or does not fit its tag. Put it in quotes"),
+	Entry("an alias in its own anchor", header+"a: &x [*x]\n", "3: this alias is inside the value that it refers to"),
+	Entry("JSON nested past the limit", strings.Repeat(`{"a":`, 20000), "1: the document is nested past the limit of 500 levels"),
+	Entry("entries past the limit", header+"a: ["+strings.Repeat("1,", manifest.MaxEntries)+"]\n",
+		"1: the document is over the limit of 2000000 lines and entries. Split it"),
 	Entry("no kind", "apiVersion: v1\nspec: {}\n", "1: not a Kubernetes object: kind is missing"),
 	Entry("aliases past the limit", aliasBomb(), "7: aliases expand the document past the limit of 4 MiB"),
 	Entry("nesting past the limit", header+"a: "+strings.Repeat("[", 600)+strings.Repeat("]", 600),
-		"3: the document is nested past the limit of 500 levels"),
+		"1: the document is nested past the limit of 500 levels"),
 )
 
 var _ = It("locates a field, or the nearest parent of one that is absent", func() {
 	document := load("---\n" + header + "spec:\n  terms:\n  - a: 1\n  - tags:\n      k8s.io/x: y\n").Values[0]
 	term := field.NewPath("spec", "terms").Index(1)
-	Expect(document.Locate(term.Child("tags").Key("k8s.io/x"))).To(Equal(manifest.Position{Line: 8, Column: 7}))
-	Expect(document.Locate(term.Child("id"))).To(Equal(manifest.Position{Line: 7, Column: 5}))
+	Expect(document.Locate(term.Child("tags").Key("k8s.io/x").String())).To(Equal(manifest.Position{Line: 8, Column: 7}))
+	Expect(document.Locate(term.Child("id").String())).To(Equal(manifest.Position{Line: 7, Column: 5}))
 })
 
 var _ = It("reads a folder's manifests once each, and goes on past a file that it cannot read", func() {
@@ -92,4 +106,21 @@ var _ = It("reads a folder's manifests once each, and goes on past a file that i
 		folder+"/gone.yaml: cannot be read: no such file or directory",
 		folder+"/bad.yaml:1: invalid YAML: mapping values are not allowed in this context"))
 	Expect(out.Ignored).To(ConsistOf(folder + "/values.yaml"))
+})
+
+var _ = It("locates a field of JSON, of a List's item, and one that came through a merge", func() {
+	json := load(" {\"apiVersion\": \"v1\", \"kind\": \"T\", \"a\": \"\\ud83d\\ude00\",\n\t\"b\": {\"c\": 1}}").Values[0]
+	Expect(json.Locate("kind")).To(Equal(manifest.Position{Line: 1, Column: 23}))
+	Expect(json.Locate("b.c")).To(Equal(manifest.Position{Line: 2, Column: 8}))
+
+	item := load("apiVersion: v1\nkind: TList\nitems:\n- spec: &s {a: 1}\n- spec: {<<: *s, b: 1, b: 2}\n").Values[1]
+	Expect(item.Locate("spec.a")).To(Equal(manifest.Position{Line: 4, Column: 13}))
+	Expect(item.Duplicates()).To(ConsistOf(field.NewPath("spec", "b")))
+})
+
+var _ = It("refuses a file of too many documents before it reads one", func() {
+	path := filepath.Join(GinkgoT().TempDir(), "many.yaml")
+	Expect(os.WriteFile(path, []byte(thing("a")+strings.Repeat("---\n", manifest.MaxDocumentsPerFile+10)), 0o600)).To(Succeed())
+	Expect(outline(manifest.Load(manifest.Input{Paths: []string{path}}))).
+		To(ConsistOf(path + ": the file is over the limit of 200000 documents. Split it"))
 })

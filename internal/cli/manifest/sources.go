@@ -18,6 +18,8 @@ type Input struct {
 	// Paths are files, folders, or "-" for Stdin.
 	Paths []string
 	Stdin io.Reader
+	// Relevant, if set, is asked about the text of each document that cannot be read. If it says no, that is no error.
+	Relevant func(text []byte) bool
 }
 
 // source is one file to read, or the reason why a path gave none.
@@ -81,8 +83,13 @@ func (s source) split(splitter *splitter, emit func(chunk)) *Error {
 		return fileError(err)
 	}
 	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err == nil && info.Size() > MaxFileBytes {
+	switch info, err := file.Stat(); {
+	case err != nil:
+		return fileError(err)
+	case info.Size() > MaxFileBytes:
 		return errorAt(0, fileTooLarge)
+	case overDocumentLimit(file, info.Size()):
+		return errorAt(0, tooManyDocuments)
 	}
 	return splitter.split(file, emit)
 }

@@ -4,35 +4,121 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
+	"math"
+	"strings"
+	"sync"
 
+	yamlv2 "go.yaml.in/yaml/v2"
 	"go.yaml.in/yaml/v3"
+	kubeyaml "sigs.k8s.io/yaml"
 )
 
-// parseYAML reads at most one document. The parser is the successor of kubectl's, and
-// keeps positions. Where the two give a tree different meanings (booleans,
-// merges, repeated keys), treeBuilder takes kubectl's.
-func parseYAML(c chunk) ([]value, *Error) {
-	if overEntryLimit(c.text) {
+// parsed is one top-level value of a file.
+type parsed struct {
+	json  []byte
+	start Position
+	// mayRepeat says that a key may have been written twice.
+	mayRepeat bool
+	// tree parses the text again, for its positions. It is nil if that fails.
+	tree func() *yaml.Node
+	// offset is what the tree's positions lack: the lines above it, and the columns before its first line.
+	offset Position
+}
+
+// parseYAML reads at most one document.
+func parseYAML(c chunk) ([]*parsed, *Error) {
+	if overEntryLimit(c.text, yamlEntryMarks) {
 		return nil, errorAt(c.line, tooManyEntries)
 	}
+	line, first := firstContent(c)
+	if hasAnchor(c.text) || mayEndEarly(c.text, first) {
+		if _, err := inspect(c); err != nil {
+			return nil, err
+		}
+	}
+	p := &parsed{start: Position{Line: line, Column: 1}, offset: Position{Line: c.line - 1}, tree: lazyTree(c.text)}
+	var err error
+	p.json, err = kubeyaml.YAMLToJSONStrict(c.text)
+	if _, p.mayRepeat = errors.AsType[*yamlv2.TypeError](err); p.mayRepeat {
+		p.json, err = kubeyaml.YAMLToJSON(c.text)
+	}
+	if err != nil {
+		return nil, explain(c, line, err)
+	}
+	if overDepthLimit(p.json) {
+		return nil, errorAt(line, tooDeep)
+	}
+	return []*parsed{p}, nil
+}
+
+// firstContent is the first line that is neither blank nor a comment.
+func firstContent(c chunk) (number int, text []byte) {
+	number = c.line
+	for line := range bytes.Lines(c.text) {
+		if trimmed := bytes.TrimSpace(line); len(trimmed) > 0 && trimmed[0] != '#' {
+			return number, line
+		}
+		number++
+	}
+	return c.line, nil
+}
+
+// hasAnchor is false for the "&&" of a script. It may be true of text that is no anchor.
+func hasAnchor(text []byte) bool {
+	for {
+		_, after, found := bytes.Cut(text, []byte("&"))
+		if !found || len(after) == 0 {
+			return false
+		}
+		if !strings.ContainsRune("& \n", rune(after[0])) {
+			return true
+		}
+		text = after
+	}
+}
+
+// mayEndEarly is false for a map that starts in the first column, since only a marker can end that.
+func mayEndEarly(text, first []byte) bool {
+	if len(first) == 0 || first[0] < 'a' || first[0] > 'z' || !bytes.Contains(first, []byte(":")) {
+		return true
+	}
+	for _, mark := range []string{"\n...", "\n%", "\r", "\u0085", "\u2028", "\u2029"} {
+		if bytes.Contains(text, []byte(mark)) {
+			return true
+		}
+	}
+	return false
+}
+
+// inspect finds what kubectl's library would not: text after the end of the
+// document, which it drops, and aliases past the limit, which it expands.
+func inspect(c chunk) (*yaml.Node, *Error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(c.text))
 	var document, extra yaml.Node
 	switch err := decodeNode(decoder, &document); {
 	case errors.Is(err, io.EOF):
-		return nil, nil
+		return &document, nil
 	case err != nil:
 		return nil, syntaxError(c, err)
 	}
 	if err := decodeNode(decoder, &extra); !errors.Is(err, io.EOF) {
 		return nil, trailingError(c, &extra, err)
 	}
-	builder := treeBuilder{linesAbove: c.line - 1}
-	root, err := builder.build(document.Content[0], 0)
-	if err != nil {
-		return nil, err
+	aliases := expansion{sizes: map[*yaml.Node]int{}}
+	if aliases.measure(&document); aliases.culprit != nil {
+		return nil, errorAt(c.line-1+aliases.culprit.Line, aliases.problem)
 	}
-	return []value{root}, nil
+	return &document, nil
+}
+
+func lazyTree(text []byte) func() *yaml.Node {
+	return sync.OnceValue(func() *yaml.Node {
+		var document yaml.Node
+		if decodeNode(yaml.NewDecoder(bytes.NewReader(text)), &document) != nil {
+			return nil
+		}
+		return document.Content[0]
+	})
 }
 
 // decodeNode also turns the parser's own "cannot happen" panics into errors.
@@ -45,135 +131,45 @@ func decodeNode(decoder *yaml.Decoder, node *yaml.Node) (err error) {
 	return decoder.Decode(node)
 }
 
-// treeBuilder resolves aliases by sharing, so it measures an expansion without making it.
-type treeBuilder struct {
-	linesAbove int
-	anchors    map[*yaml.Node]anchored
-	// size is roughly the JSON's length so far, and aliased the part that aliases added.
-	size, aliased int
-	// deepest is the greatest depth under the anchor being built.
-	deepest int
-}
-
-type anchored struct {
-	value        value
-	size, height int
-}
-
-func (b *treeBuilder) errorAt(node *yaml.Node, message string) *Error {
-	return errorAt(b.linesAbove+node.Line, message)
-}
-
-func (b *treeBuilder) build(node *yaml.Node, depth int) (value, *Error) {
-	if node.Anchor == "" {
-		return b.convert(node, depth)
+// explain puts the library's refusal in words that have a line and do not quote the input.
+func explain(c chunk, line int, refusal error) *Error {
+	if strings.Contains(refusal.Error(), "excessive aliasing") {
+		return errorAt(line, "the document has more aliases than kubectl accepts")
 	}
-	sizeBefore, deepestBefore := b.size, b.deepest
-	b.deepest = depth
-	v, err := b.convert(node, depth)
-	if b.anchors == nil {
-		b.anchors = map[*yaml.Node]anchored{}
+	document, err := inspect(c)
+	if err != nil {
+		return err
 	}
-	b.anchors[node] = anchored{value: v, size: b.size - sizeBefore, height: b.deepest - depth}
-	b.deepest = max(b.deepest, deepestBefore)
-	return v, err
+	if node, problem := withoutJSONForm(document); node != nil {
+		return errorAt(c.line-1+node.Line, problem)
+	}
+	return errorAt(line, `invalid YAML: kubectl cannot read this document. Check that each "<<" takes a map or a list of maps`)
 }
 
-func (b *treeBuilder) convert(node *yaml.Node, depth int) (v value, err *Error) {
-	const punctuation = 4
-	b.size += len(node.Value) + punctuation
-	if b.deepest = max(b.deepest, depth); depth > MaxDepth {
-		return v, b.errorAt(node, tooDeep)
-	}
-	switch node.Kind {
-	case yaml.AliasNode:
-		v, err = b.alias(node, depth)
-	case yaml.MappingNode:
-		v, err = b.object(node, depth)
-	case yaml.SequenceNode:
-		v, err = b.list(node, depth)
-	default:
-		var ok bool
-		if v, ok = scalar(node); !ok {
-			err = b.errorAt(node, "this value has no form in JSON, or does not fit its tag. Put it in quotes")
+// withoutJSONForm finds well-formed YAML that cannot be sent to a cluster.
+func withoutJSONForm(node *yaml.Node) (*yaml.Node, string) {
+	if node.Kind == yaml.ScalarNode && node.Tag != "!!str" {
+		var value any
+		if node.Decode(&value) != nil || isNotFinite(value) {
+			return node, "this value has no form in JSON, or does not fit its tag. Put it in quotes"
 		}
 	}
-	v.line, v.column = int32(b.linesAbove+node.Line), int32(node.Column)
-	return v, err
-}
-
-func (b *treeBuilder) alias(node *yaml.Node, depth int) (value, *Error) {
-	target, finished := b.anchors[node.Alias]
-	if !finished {
-		return value{}, b.errorAt(node, "this alias is inside the value that it refers to")
-	}
-	b.size += target.size
-	if b.aliased += target.size; b.aliased > MaxAliasBytes {
-		return value{}, b.errorAt(node, tooManyAliases)
-	}
-	if b.deepest = max(b.deepest, depth+target.height); b.deepest > MaxDepth {
-		return value{}, b.errorAt(node, tooDeep)
-	}
-	return target.value, nil
-}
-
-func (b *treeBuilder) list(node *yaml.Node, depth int) (value, *Error) {
-	items := make([]value, len(node.Content))
-	for i, item := range node.Content {
-		var err *Error
-		if items[i], err = b.build(item, depth+1); err != nil {
-			return value{}, err
-		}
-	}
-	return newList(items), nil
-}
-
-func (b *treeBuilder) object(node *yaml.Node, depth int) (value, *Error) {
-	members := make([]value, 0, len(node.Content)/2)
-	for i := 0; i < len(node.Content); i += 2 {
-		keyNode := node.Content[i]
-		key, err := b.build(keyNode, depth+1)
-		if err != nil {
-			return value{}, err
-		}
-		member, err := b.build(node.Content[i+1], depth+1)
-		if err != nil {
-			return value{}, err
-		}
-		switch {
-		case keyNode.Tag == "!!merge" && keyNode.Value == "<<":
-			var ok bool
-			if members, ok = appendMerged(members, member); !ok {
-				return value{}, b.errorAt(keyNode, `"<<" takes a map or a list of maps`)
-			}
-		case key.kind == stringKind || key.kind == literalKind:
-			member.key, member.line, member.column = keyText(keyNode, key), key.line, key.column
-			members = append(members, member)
-		case key.kind == objectKind && node.Style&yaml.FlowStyle != 0:
+	for i, child := range node.Content {
+		switch isKey := node.Kind == yaml.MappingNode && i%2 == 0; {
+		case isKey && child.Kind == yaml.MappingNode && node.Style&yaml.FlowStyle != 0:
 			// "{{ x }}" is well-formed YAML: a map whose key is a map.
-			return value{}, b.errorAt(keyNode, unrenderedTemplate)
-		default:
-			return value{}, b.errorAt(keyNode, "a key must be a string, not null, a list or a map")
+			return child, unrenderedTemplate
+		case isKey && (followed(child).Kind != yaml.ScalarNode || child.Tag == "!!null"):
+			return child, "a key must be a string, not null, a list or a map"
+		}
+		if found, problem := withoutJSONForm(child); found != nil {
+			return found, problem
 		}
 	}
-	return newObject(members), nil
+	return nil, ""
 }
 
-// appendMerged adds members where the "<<" stands. So, as in kubectl and unlike
-// the YAML specification, they override the keys written above it.
-func appendMerged(members []value, source value) ([]value, bool) {
-	sources := []value{source}
-	if source.kind == listKind {
-		sources = source.children
-	}
-	for _, source := range slices.Backward(sources) {
-		if source.kind != objectKind {
-			return nil, false
-		}
-		for _, member := range source.children {
-			member.merged = true
-			members = append(members, member)
-		}
-	}
-	return members, true
+func isNotFinite(value any) bool {
+	number, ok := value.(float64)
+	return ok && (math.IsInf(number, 0) || math.IsNaN(number))
 }

@@ -112,5 +112,5 @@ func decode[T any](document *manifest.Document, into T) error {
 }
 
 func unreadable(document *manifest.Document, problem string) error {
-	return &manifest.Error{File: document.File, Line: document.Line, Message: "the object " + problem}
+	return &manifest.Error{File: document.File, Line: document.Line(), Message: "the object " + problem}
 }

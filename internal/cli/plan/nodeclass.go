@@ -25,11 +25,12 @@ const classesAtOnce = 32
 
 type nodeClassPlanner struct {
 	cluster  Cluster
+	limits   *limiter
 	nodes    map[string]*impact.Nodes
 	resolver func() *nodeclass.Resolver
 }
 
-func nodeClassChanges(ctx context.Context, cluster Cluster, changed []*manifest.Document) ([]impact.Change, error) {
+func nodeClassChanges(ctx context.Context, cluster Cluster, changed []*manifest.Document, limits *limiter) ([]impact.Change, error) {
 	var documents []*manifest.Document
 	for _, document := range changed {
 		if kind := kindOf(document); kind == ec2NodeClassKind {
@@ -45,7 +46,7 @@ func nodeClassChanges(ctx context.Context, cluster Cluster, changed []*manifest.
 	if err := cluster.List(ctx, &claims); err != nil {
 		return nil, fmt.Errorf("listing NodeClaims: %w", err)
 	}
-	planner := nodeClassPlanner{cluster: cluster, nodes: map[string]*impact.Nodes{}, resolver: sync.OnceValue(func() *nodeclass.Resolver {
+	planner := nodeClassPlanner{cluster: cluster, limits: limits, nodes: map[string]*impact.Nodes{}, resolver: sync.OnceValue(func() *nodeclass.Resolver {
 		return &nodeclass.Resolver{Cloud: cloud.New(cloud.Options{})}
 	})}
 	for i := range claims.Items {
@@ -90,6 +91,9 @@ func (p *nodeClassPlanner) plan(ctx context.Context, document *manifest.Document
 	case apierrors.IsNotFound(err) && (dumped || nodes.All().Nodes > 0):
 		change.Effect, change.AtMost = impact.Unknown, nodes.All().Nodes
 		change.Notes = []string{"There is no such class to compare with. If it is new, it replaces nothing"}
+		if after, err := asNodeClass(written); err == nil {
+			p.limits.judgeClass(written, nil, &impact.NodeClassEdit{After: &after.Spec}, change.AtMost)
+		}
 		return change, nil
 	case apierrors.IsNotFound(err):
 		change.Notes = []string{"The class is new"}
@@ -111,6 +115,7 @@ func (p *nodeClassPlanner) plan(ctx context.Context, document *manifest.Document
 
 	edit := &impact.NodeClassEdit{Before: &before.Spec, After: &after.Spec, HashVersion: stored.GetAnnotations()[impact.AnnotationHashVersion]}
 	replacement := edit.Replaces(nodes)
+	p.limits.judgeClass(written, stored.GetAnnotations(), edit, replacement.Possible.Nodes)
 	if replacement.Effect == impact.Unknown {
 		change.Notes = append(change.Notes, p.askAWS(ctx, edit, before.Status)...)
 		// With no node to count, AWS's answer would read as "none" whatever it was.

@@ -7,19 +7,12 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/nodegate/nodegate/internal/cli/check"
 	"github.com/nodegate/nodegate/internal/impact"
 )
 
 // Formats are the ways to write a plan, by the name that --output takes.
-var Formats = map[string]func(io.Writer, *Report) error{"text": writeText, "json": writeJSON}
-
-func writeJSON(w io.Writer, report *Report) error {
-	return json.MarshalEncode(jsontext.NewEncoder(w, jsontext.WithIndent("  ")), report)
-}
+var Formats = map[string]func(io.Writer, *Report) error{"text": writeText, "json": check.WriteJSON[*Report]}
 
 func writeText(w io.Writer, report *Report) error {
 	table := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
@@ -37,6 +30,10 @@ func writeText(w io.Writer, report *Report) error {
 		for _, note := range change.Notes {
 			notes = append(notes, name+": "+check.Printable(note))
 		}
+	}
+	for _, f := range report.Findings {
+		notes = append(notes, fmt.Sprintf("%s: %s %s: %s (%s)",
+			f.Severity, f.Kind, check.Printable(strings.TrimPrefix(f.Namespace+"/"+f.Name, "/")), check.Printable(f.Message), f.Rule))
 	}
 	if len(notes) > 0 {
 		fmt.Fprintf(table, "\n%s\n", strings.Join(notes, "\n"))

@@ -3,6 +3,7 @@ package plan
 
 import (
 	"context"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/version"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/nodegate/nodegate/internal/cli/manifest"
 	"github.com/nodegate/nodegate/internal/impact"
+	"github.com/nodegate/nodegate/internal/policy"
 )
 
 // Cluster is the state before the change, live or dumped.
@@ -26,14 +28,27 @@ type Report struct {
 	Changes []impact.Change `json:"changes"`
 	// Notes are about the plan as a whole.
 	Notes []string `json:"notes,omitempty"`
+	// Findings are what the policies say of it.
+	Findings []Finding `json:"findings,omitempty"`
 }
 
-// Run plans the changed objects. It writes nothing. The namespace is for objects that name none.
-func Run(ctx context.Context, cluster Cluster, changed []*manifest.Document, namespace string) (*Report, error) {
-	changes, err := nodeClassChanges(ctx, cluster, changed)
+// Options are what a plan needs beside the objects.
+type Options struct {
+	// Namespace is for objects that name none.
+	Namespace string
+	// Policies limit how many nodes a change may replace. They may be nil.
+	Policies *policy.Set
+}
+
+// Run plans the changed objects. It writes nothing.
+func Run(ctx context.Context, cluster Cluster, changed []*manifest.Document, opts Options) (*Report, error) {
+	limits := &limiter{policies: opts.Policies, now: time.Now()}
+	changes, err := nodeClassChanges(ctx, cluster, changed, limits)
 	if err != nil {
 		return nil, err
 	}
 	report := &Report{Changes: changes}
-	return report, planTopologies(ctx, cluster, changed, namespace, report)
+	err = planTopologies(ctx, cluster, changed, opts.Namespace, limits, report)
+	limits.addTo(report)
+	return report, err
 }

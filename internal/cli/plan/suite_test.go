@@ -16,6 +16,7 @@ import (
 	"github.com/nodegate/nodegate/internal/cli/manifest"
 	"github.com/nodegate/nodegate/internal/cli/plan"
 	"github.com/nodegate/nodegate/internal/impact"
+	"github.com/nodegate/nodegate/internal/policy"
 )
 
 func TestPlan(t *testing.T) {
@@ -24,7 +25,10 @@ func TestPlan(t *testing.T) {
 }
 
 // world is a dump and a change to it, as JSON by kind/name.
-type world struct{ dump, change map[string][]byte }
+type world struct {
+	dump, change map[string][]byte
+	policies     *policy.Set
+}
 
 type step func(*world)
 
@@ -75,7 +79,7 @@ func planned(steps ...step) (*plan.Report, error) {
 		return load(text.String())
 	}
 	dump := plan.NewDump(documents(w.dump), nil)
-	return plan.Run(context.Background(), dump, documents(w.change), dump.Namespace())
+	return plan.Run(context.Background(), dump, documents(w.change), plan.Options{Namespace: dump.Namespace(), Policies: w.policies})
 }
 
 func rows(steps ...step) []impact.Change {

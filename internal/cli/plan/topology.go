@@ -50,7 +50,7 @@ type topologyPlanner struct {
 	newClass bool
 }
 
-func planTopologies(ctx context.Context, cluster Cluster, changed []*manifest.Document, namespace string, report *Report) error {
+func planTopologies(ctx context.Context, cluster Cluster, changed []*manifest.Document, namespace string, limits *limiter, report *Report) error {
 	documents := slices.DeleteFunc(slices.Clone(changed), func(d *manifest.Document) bool { return !bearsOnTopology(d) })
 	if len(documents) == 0 {
 		return nil
@@ -98,7 +98,7 @@ func planTopologies(ctx context.Context, cluster Cluster, changed []*manifest.Do
 	if p.dumped && len(predictions) == 0 && len(predicted) > 0 {
 		report.Notes = append(report.Notes, "No Cluster in the dump uses the changed classes or templates. Check the dump and --namespace")
 	}
-	return nil
+	return limits.judgeTopologies(ctx, p.reader, edits, predictions)
 }
 
 // outsideTopology gives the row of a Cluster or group that no existing topology accounts for.

@@ -7,6 +7,7 @@ import (
 	"github.com/nodegate/nodegate/internal/rules"
 	"github.com/nodegate/nodegate/internal/rules/monitor"
 	"github.com/nodegate/nodegate/internal/rules/nodeclass"
+	"github.com/nodegate/nodegate/internal/rules/resolved"
 	"github.com/nodegate/nodegate/internal/rules/schema"
 	"github.com/nodegate/nodegate/internal/rules/topology"
 )
@@ -25,6 +26,7 @@ func Sections() []Section {
 		{"Node classes", "These judge an `EC2NodeClass` or a `LaunchClass`.", nodeclass.Rules.Describe()},
 		{"Topologies", "These judge a `Cluster`, a `ClusterClass` or a provider's template.", topology.Rules.Describe()},
 		{"Node group monitors", "These judge a `NodeGroupMonitor`.", monitor.Rules.Describe()},
+		{"Resolved classes", "Only `nodegate check --resolve` gives these. In a cluster they are conditions.", resolved.Rules.Describe()},
 		{"Schema", "Only `nodegate check` gives these. In a cluster, kubectl and the API server come first.", schema.Rules},
 	}
 }

@@ -64,6 +64,12 @@ func (f Faults) With(result rules.Result) rules.Result {
 	return result
 }
 
+// Excused is for an object that an API server has stored, whose own schema has had the last word.
+func (f Faults) Excused() Faults {
+	f.findings = nil
+	return f
+}
+
 func setOf(paths []string) map[string]bool {
 	set := make(map[string]bool, len(paths))
 	for _, path := range paths {

@@ -36,7 +36,8 @@ var (
 	}
 	apiVersion = rules.Description{
 		ID: "schema.api-version", Severity: rules.Warn,
-		Doc: "A guarded kind is written in an API version that nodegate does not read, such as a retired one, so no rule was run on it.",
+		Doc: "A guarded kind is written in a deprecated, retired or unknown API version. Cluster API's `v1beta1` is converted and checked. " +
+			"No rule is run on any other.",
 	}
 )
 
@@ -47,4 +48,10 @@ func finding(rule rules.Description, path *field.Path, problem, fix string) rule
 // DuplicateKey reports a key that the manifest's text holds twice.
 func DuplicateKey(path *field.Path) rules.Finding {
 	return finding(duplicateKey, path, "This key is written twice, and only the last value counts", "Remove one, or merge the two")
+}
+
+// Converted reports an object that was checked after conversion from a deprecated version.
+func Converted(from, to string) rules.Finding {
+	return finding(apiVersion, field.NewPath("apiVersion"),
+		from+" is deprecated. The object was converted, and findings name the fields of "+to, "Write it as "+to)
 }
