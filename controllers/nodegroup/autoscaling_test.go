@@ -87,6 +87,20 @@ var _ = Describe("an Auto Scaling group", func() {
 		Eventually(status).Should(And(beReady(), haveNodes(v1alpha1.NodeCounts{Registered: 1, Ready: 1})))
 	})
 
+	It("raises no alarm before its first instances exist", func() {
+		putGroup(awssim.AutoScalingGroup{Name: name, Desired: 5, Created: time.Now()})
+		Eventually(status).Should(And(haveCondition("Ready", "False", "ScalingUp"), haveCondition("Healthy", "True", "Healthy")))
+	})
+
+	It("has the fleet, too, take the unready Node of a leaving instance as being deleted", func() {
+		join("a", "b")
+		breakDown("b")
+		putGroup(awssim.AutoScalingGroup{Name: name, Desired: 1, Instances: []awssim.GroupInstance{{ID: instance("b").ID, State: "Terminating"}}}, "a")
+		counted := And(beReady(), haveNodes(v1alpha1.NodeCounts{Registered: 2, Ready: 1, BeingDeleted: 1}))
+		Eventually(status).Should(counted)
+		Eventually(fleetStatus).Should(counted)
+	})
+
 	It("does not take a weighted capacity for a number of nodes", func() {
 		join("a", "b")
 		group := awssim.AutoScalingGroup{Name: name, Desired: 14, CapacityType: "vcpu", Instances: []awssim.GroupInstance{

@@ -42,6 +42,7 @@ type fleetReconciler struct {
 	writer    *conditions.Writer
 	recorder  events.EventRecorder
 	nodes     groups.Nodes
+	sources   groups.Sources
 	scaling   *groups.AutoScaling
 	metrics   *collector
 	nodeCount atomic.Int32
@@ -101,7 +102,7 @@ func (r *fleetReconciler) Reconcile(ctx context.Context, _ reconcile.Request) (r
 		return reconcile.Result{}, err
 	}
 
-	nodes, errNodes := r.nodes.NotPlain(ctx)
+	nodes, errNodes := r.nodes.NotPlain(ctx, r.sources)
 	monitors, errMonitors := listMonitors(ctx, r.client)
 	if err := errors.Join(errNodes, errMonitors); err != nil {
 		return reconcile.Result{}, err

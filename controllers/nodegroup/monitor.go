@@ -28,7 +28,7 @@ type reconciler struct {
 	writer   *conditions.Writer
 	recorder events.EventRecorder
 	metrics  *collector
-	sources  map[v1alpha1.SourceKind]groups.Source
+	sources  groups.Sources
 	started  time.Time
 }
 

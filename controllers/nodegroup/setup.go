@@ -76,13 +76,13 @@ func Setup(mgr manager.Manager, opts Options) error {
 	pools, errPools := groups.NodePools(opts.Kinds, nodes)
 	deployments, errDeployments := groups.MachineDeployments(opts.Kinds)
 	machinePools, errMachinePools := groups.MachinePools(opts.Kinds)
+	fleet.sources = groups.Sources{
+		v1alpha1.SourceAutoScalingGroup: fleet.scaling, v1alpha1.SourceNodePool: pools,
+		v1alpha1.SourceMachineDeployment: deployments, v1alpha1.SourceMachinePool: machinePools,
+	}
 	monitors := &reconciler{
 		client: mgr.GetClient(), writer: conditions.NewWriter(mgr.GetClient(), mgr.GetAPIReader()),
-		recorder: mgr.GetEventRecorder("nodegate"), metrics: metrics,
-		sources: map[v1alpha1.SourceKind]groups.Source{
-			v1alpha1.SourceAutoScalingGroup: fleet.scaling, v1alpha1.SourceNodePool: pools,
-			v1alpha1.SourceMachineDeployment: deployments, v1alpha1.SourceMachinePool: machinePools,
-		},
+		recorder: mgr.GetEventRecorder("nodegate"), metrics: metrics, sources: fleet.sources,
 	}
 	return errors.Join(errPools, errDeployments, errMachinePools,
 		indexMonitors(mgr.GetFieldIndexer()), monitors.setup(mgr), fleet.setup(mgr), opts.Metrics.Register(metrics))
@@ -144,12 +144,6 @@ func (r *reconciler) setup(mgr manager.Manager) error {
 			return refs
 		})
 	}
-	groupsOf := func(ctx context.Context, node *corev1.Node) (refs []groups.Ref) {
-		for _, kind := range r.sources {
-			refs = append(refs, kind.GroupsOf(ctx, node)...)
-		}
-		return refs
-	}
 	return builder.TypedControllerManagedBy[groups.Ref](mgr).Named("nodegroupmonitor").
 		WithOptions(controller.TypedOptions[groups.Ref]{MaxConcurrentReconciles: workers}).
 		Watches(&v1alpha1.NodeGroupMonitor{}, handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, monitor client.Object) []groups.Ref {
@@ -157,7 +151,7 @@ func (r *reconciler) setup(mgr manager.Manager) error {
 		})).
 		Watches(&v1alpha1.LaunchClass{}, usersOf(groups.KindLaunchClass)).
 		Watches(&v1alpha1.NodeClassReport{}, usersOf(groups.KindEC2NodeClass)).
-		WatchesRawSource(source.TypedKind(mgr.GetCache(), &corev1.Node{}, handler.TypedEnqueueRequestsFromMapFunc(groupsOf), nodeChanged)).
+		WatchesRawSource(source.TypedKind(mgr.GetCache(), &corev1.Node{}, handler.TypedEnqueueRequestsFromMapFunc(r.sources.GroupsOf), nodeChanged)).
 		WatchesRawSource(source.TypedFunc[groups.Ref](func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[groups.Ref]) (err error) {
 			r.started = time.Now()
 			for _, kind := range r.sources {

@@ -1,6 +1,7 @@
 package nodegroup_test
 
 import (
+	"fmt"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -27,6 +28,28 @@ var _ = Describe("a NodePool", func() {
 		Eventually(status).Should(And(haveNodes(v1alpha1.NodeCounts{}), HaveField("ScaleUp.State", v1alpha1.ScaleUpBackoff),
 			HaveField("ScaleUp.Failures", HaveExactElements(HaveField("Reason", "Unauthorized"), HaveField("Reason", "InstanceAbandoned")))))
 		Expect(kubectl("", "get", "nodegate,events", "-o", "yaml")).NotTo(ContainSubstring("hunter2"))
+	})
+
+	It("counts each claim that is deleted as soon as it is made", func() {
+		status := statusOf("nodepool-starved")
+		createPool("default", "starved")
+		Eventually(status).Should(haveCondition("Ready", "True", "ScaledToZero"))
+		const claims = 8
+		for i := range claims {
+			object := controlplane.NodePoolWithClaims("default", "starved", 1)[1]
+			object.SetName(fmt.Sprint("starved-", i))
+			Expect(cp.Client.Create(ctx, object)).To(Succeed())
+			Expect(cp.Client.Delete(ctx, object)).To(Succeed())
+		}
+		Eventually(status).Should(And(haveCondition("Ready", "False", "ScaleUpFailed", "was deleted before it registered"),
+			haveNodes(v1alpha1.NodeCounts{}), HaveField("ScaleUp.Failures", HaveLen(claims))))
+	})
+
+	It("says of a claim that has registered that its Node was deleted", func() {
+		createPool("default", "bereft")
+		claim("bereft", "a", "")
+		Expect(cp.Client.Status().Patch(ctx, claimNamed("a"), merge(`{"status": {"nodeName": "a"}}`))).To(Succeed())
+		Eventually(statusOf("nodepool-bereft")).Should(HaveField("UnregisteredInstances", ConsistOf(HaveField("Reason", "NodeDeleted"))))
 	})
 
 	It("waits for initialization, and does not miss a disrupted node", func() {
@@ -96,6 +119,13 @@ var _ = Describe("Cluster API's groups", func() {
 		Eventually(status).Should(And(haveCondition("Synced", "False", "ClusterUnreachable"), haveNodes(v1alpha1.NodeCounts{Registered: 1, Ready: 1})))
 		setCondition(machineNamed("a"), "NodeReady", "False", "NodeNotReady")
 		Eventually(status).Should(haveCondition("Ready", "False", "NodesUnready", "1 node unready: a"))
+	})
+
+	It("raise no alarm before their first Machines exist", func() {
+		createDeployment("newborn", 5)
+		Eventually(statusOf("machinedeployment-default.newborn")).Should(
+			And(haveCondition("Ready", "False", "ScalingUp", "Waiting for 5 nodes"), haveCondition("Healthy", "True", "Healthy")))
+		Eventually(eventsOf("machinedeployment-default.newborn")).Should(ConsistOf("Normal ScaleUpStarted"))
 	})
 
 	It("count a MachinePool that has no Machines from its lists", func() {

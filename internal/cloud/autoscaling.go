@@ -20,6 +20,7 @@ const groupsPerCall = 100
 // AutoScalingGroup is a group and its instances, which are sorted by id.
 type AutoScalingGroup struct {
 	Name              string
+	Created           time.Time
 	Desired, Min, Max int32
 	// Weighted says that those three count units of capacity, not instances.
 	Weighted                  bool
@@ -85,9 +86,9 @@ func (c *Client) describeGroups(ctx context.Context, in *autoscaling.DescribeAut
 
 func groupOf(in *types.AutoScalingGroup) AutoScalingGroup {
 	group := AutoScalingGroup{
-		Name:    aws.ToString(in.AutoScalingGroupName),
+		Name: aws.ToString(in.AutoScalingGroupName), Created: aws.ToTime(in.CreatedTime),
 		Desired: aws.ToInt32(in.DesiredCapacity), Min: aws.ToInt32(in.MinSize), Max: aws.ToInt32(in.MaxSize),
-		Weighted: cmp.Or(aws.ToString(in.DesiredCapacityType), "units") != "units",
+		Weighted: cmp.Or(aws.ToString(in.DesiredCapacityType), "units") != "units" || weighsTypes(in.MixedInstancesPolicy),
 		Deleting: aws.ToString(in.Status) != "",
 		LaunchSuspended: slices.ContainsFunc(in.SuspendedProcesses, func(process types.SuspendedProcess) bool {
 			return aws.ToString(process.ProcessName) == "Launch"
@@ -107,6 +108,14 @@ func groupOf(in *types.AutoScalingGroup) AutoScalingGroup {
 	}
 	slices.SortFunc(group.Instances, func(a, b GroupInstance) int { return cmp.Compare(a.ID, b.ID) })
 	return group
+}
+
+// weighsTypes tells a weighted group that has no instance to show it.
+func weighsTypes(policy *types.MixedInstancesPolicy) bool {
+	return policy != nil && policy.LaunchTemplate != nil &&
+		slices.ContainsFunc(policy.LaunchTemplate.Overrides, func(override types.LaunchTemplateOverrides) bool {
+			return cmp.Or(aws.ToString(override.WeightedCapacity), "1") != "1"
+		})
 }
 
 var instanceID = regexp.MustCompile(`\bi-[0-9a-f]+\b`)

@@ -25,6 +25,16 @@ var _ = Describe("Auto Scaling", func() {
 		Expect(client.GroupsTagged(ctx, []string{"key-0", "key-1"})).To(HaveLen(100))
 	})
 
+	DescribeTable("tells a weighted group that has no instance by its instance types",
+		func(ctx SpecContext, weights []int, weighted bool) {
+			sim.PutAutoScalingGroup(awssim.AutoScalingGroup{Name: "mixed", Desired: 16, Created: start, TypeWeights: weights})
+			Expect(client.GroupsNamed(ctx, []string{"mixed"})).To(ConsistOf(And(HaveField("Weighted", weighted), HaveField("Created", start))))
+		},
+		Entry("with none", []int{}, false),
+		Entry("that all count as one", []int{1, 1}, false),
+		Entry("of which one counts as eight", []int{1, 8}, true),
+	)
+
 	It("picks the launches out of a group's activities, oldest first", func(ctx SpecContext) {
 		later := start.Add(time.Minute)
 		sim.PutAutoScalingGroup(awssim.AutoScalingGroup{Name: "workers", Activities: []awssim.Activity{

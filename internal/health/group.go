@@ -12,6 +12,8 @@ import (
 
 // Group is a snapshot of a node group.
 type Group struct {
+	// Created is zero if the source cannot tell.
+	Created time.Time
 	// Target is in nodes, and leaves out the instances that are Leaving.
 	Target int32
 	// Surge is how far a rollout may go past the target.
@@ -22,10 +24,21 @@ type Group struct {
 	FailedLaunches []v1alpha1.ScaleUpFailure
 	// DropsFailures says that the source deletes an instance that fails, and lowers its target with it.
 	DropsFailures bool
-	Deleting      bool
+	// Dropped are such instances, which may have come and gone between two snapshots.
+	Dropped  []Dropped
+	Deleting bool
 	// Hint is a sentence on why the group may be short of nodes.
 	Hint string
 }
+
+// Dropped is an instance that was deleted before it had a Node.
+type Dropped struct {
+	ID               string
+	Created, Deleted time.Time
+}
+
+// ReasonNodeDeleted is the Reason of an instance that did register, and has lost its Node.
+const ReasonNodeDeleted = "NodeDeleted"
 
 // Instance is one machine of a group.
 type Instance struct {

@@ -22,6 +22,22 @@ func (t *Tracker) inferScaleUp(s *survey) {
 		}
 	}
 	t.coverArrivals(s)
+	if t.status.Target == nil {
+		t.coverBirth(s)
+	}
+}
+
+// coverBirth takes the making of a young group for a scale-up from nothing.
+func (t *Tracker) coverBirth(s *survey) {
+	start := stamp(s.Created).Time
+	uncovered := s.short() - t.increase()
+	if uncovered <= 0 || t.overdue(start) {
+		return
+	}
+	if request := t.status.ScaleUp.Request; request != nil && request.Start.After(start) {
+		start = request.Start.Time
+	}
+	t.requestScaleUp(uncovered, start)
 }
 
 // startOf dates a rise of the target by its newest instance, or else by this sighting.
@@ -83,9 +99,7 @@ func (t *Tracker) inferFailures(s *survey) bool {
 	if s.short() > 0 {
 		known := t.lastLaunchFailure()
 		for _, launch := range s.FailedLaunches {
-			// One that is too old to be remembered would be new each time.
-			at := stamp(launch.Time.Time).Time
-			if at.After(known) && !t.overdue(at) && now.Sub(at) < t.limits.BackoffReset {
+			if at := stamp(launch.Time.Time).Time; at.After(known) && t.wouldRemember(at) {
 				t.requestScaleUp(-1, now)
 				t.fail(launch.Reason, launch.Message, at)
 			}
@@ -110,26 +124,4 @@ func (t *Tracker) lastLaunchFailure() time.Time {
 		}
 	}
 	return time.Time{}
-}
-
-// inferAbandoned counts an instance that went before it registered as a failure.
-// The fall of the target has already taken it out of the request.
-func (t *Tracker) inferAbandoned(s *survey) {
-	if len(s.listed) == 0 {
-		return
-	}
-	alive := map[string]bool{}
-	for _, instance := range s.Instances {
-		alive[instance.ID] = instance.Node != nil || !instance.Leaving
-	}
-	for _, entry := range t.status.UnregisteredInstances {
-		timedOut := slices.ContainsFunc(t.status.ScaleUp.Failures, func(f v1alpha1.ScaleUpFailure) bool {
-			return f.Reason == v1alpha1.FailureTimeout && f.Time.After(entry.Since.Time)
-		})
-		// After a long absence of ours, it may as well have served and retired.
-		recent := !t.overdue(entry.Since.Add(t.limits.Provisioning))
-		if !alive[entry.ID] && !entry.LaunchFailed && !timedOut && recent {
-			t.fail(v1alpha1.FailureAbandoned, entry.ID+" was deleted before it registered", t.clock.now)
-		}
-	}
 }

@@ -19,11 +19,13 @@ func disturb(t *rapid.T, g *watched, now time.Time, serial int) {
 	flip := func(label string) bool { return rapid.IntRange(0, 3).Draw(t, label) == 0 }
 	past := now.Add(-time.Duration(rapid.IntRange(0, 1800).Draw(t, "age")) * time.Second)
 	i := rapid.IntRange(0, max(0, len(g.Instances)-1)).Draw(t, "instance")
-	switch change := rapid.IntRange(0, 6).Draw(t, "change"); {
+	switch change := rapid.IntRange(0, 7).Draw(t, "change"); {
 	case change == 0:
 		g.Target = rapid.Int32Range(0, 8).Draw(t, "target")
 	case change == 1:
 		g.FailedLaunches = []v1alpha1.ScaleUpFailure{{Reason: "LaunchFailed", Time: stamp(past)}}
+	case change == 7:
+		g.Dropped = append(g.Dropped, Dropped{ID: fmt.Sprint("dropped-", serial), Created: past, Deleted: past})
 	case change == 2, len(g.Instances) == 0:
 		g.Instances = append(g.Instances, Instance{ID: fmt.Sprint("i-", serial), Created: past, NeverJoined: flip("never joined")})
 	case change == 3:
@@ -43,6 +45,7 @@ var _ = It("keeps its counts consistent, and its status still until it is due", 
 		want := NewWithT(t).Expect
 		g, now := ng("g", rapid.Int32Range(0, 4).Draw(t, "first target")), t0
 		g.DropsFailures = rapid.Bool().Draw(t, "drops failures")
+		g.Created = at(-time.Duration(rapid.IntRange(0, 30).Draw(t, "group's age")) * time.Minute)
 		for step := range 30 {
 			now = now.Add(time.Duration(rapid.IntRange(0, 400).Draw(t, "wait")) * time.Second)
 			disturb(t, g, now, step)

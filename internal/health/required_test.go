@@ -11,6 +11,14 @@ import (
 	"github.com/nodegate/nodegate/internal/condition"
 )
 
+// transitions gives the times of Healthy, the scale-up and the scale-down.
+func transitions(s v1alpha1.NodeGroupStatus) []time.Time {
+	return []time.Time{
+		condition.Get(s.Conditions, v1alpha1.ConditionHealthy).LastTransitionTime.UTC(),
+		s.ScaleUp.LastTransitionTime.Time, s.ScaleDown.LastTransitionTime.Time,
+	}
+}
+
 var _ = Describe("health", func() {
 	It("N1: holds while a scale-up is in progress", func() {
 		limits.Provisioning = time.Minute
@@ -115,8 +123,24 @@ var _ = Describe("health", func() {
 		Expect(ng1.status.UnregisteredInstances).To(BeEmpty())
 	})
 
-	// The row's NotNeeded is never produced, so NoActivity stands for it.
 	It("N13: moves a transition time only on a transition", func() {
+		// A FleetReport's status is written through the same two calls as a group's.
+		statuses, later := map[string]*v1alpha1.NodeGroupStatus{"cluster": {}, "ng1": {}, "ng2": {}}, at(10*time.Second)
+		probe := func(now time.Time, up, down v1alpha1.ScalingState, names ...string) {
+			for _, name := range names {
+				condition.Edit(&statuses[name].Conditions, 1, now).Set(v1alpha1.ConditionHealthy, "True", "", "")
+				moveTo(&statuses[name].ScaleUp.Activity, up, now)
+				moveTo(&statuses[name].ScaleDown.Activity, down, now)
+			}
+		}
+		probe(t0, "InProgress", "", "cluster", "ng1")
+		probe(later, "NotNeeded", "NoCandidates", "cluster", "ng2", "ng1")
+		Expect(transitions(*statuses["cluster"])).To(Equal([]time.Time{t0, later, later}))
+		Expect(transitions(*statuses["ng1"])).To(Equal([]time.Time{t0, later, later}))
+		Expect(transitions(*statuses["ng2"])).To(Equal([]time.Time{later, later, later}))
+	})
+
+	It("N13: does so in a whole evaluation, where a scale-up ends in NoActivity", func() {
 		ng1, ng2, later := ng("ng1", 2, ready()), ng("ng2", 1, ready()), at(10*time.Second)
 		ng1.request(1, t0)
 		c := clusterOf(ng1).observe(t0)
@@ -125,15 +149,9 @@ var _ = Describe("health", func() {
 		c.groups = []*watched{ng2, ng1}
 		c.observe(later)
 
-		times := func(s v1alpha1.NodeGroupStatus) []time.Time {
-			return []time.Time{
-				condition.Get(s.Conditions, v1alpha1.ConditionHealthy).LastTransitionTime.UTC(),
-				s.ScaleUp.LastTransitionTime.Time, s.ScaleDown.LastTransitionTime.Time,
-			}
-		}
-		Expect(times(ng1.status)).To(Equal([]time.Time{t0, later, later}))
-		Expect(times(ng2.status)).To(HaveEach(later))
-		Expect(times(v1alpha1.NodeGroupStatus{
+		Expect(transitions(ng1.status)).To(Equal([]time.Time{t0, later, later}))
+		Expect(transitions(ng2.status)).To(HaveEach(later))
+		Expect(transitions(v1alpha1.NodeGroupStatus{
 			Conditions: c.status.Conditions, ScaleUp: v1alpha1.ScaleUp{Activity: c.status.ScaleUp}, ScaleDown: v1alpha1.ScaleDown{Activity: c.status.ScaleDown},
 		})).To(Equal([]time.Time{t0, later, later}))
 	})

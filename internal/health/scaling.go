@@ -9,10 +9,10 @@ import (
 	"github.com/nodegate/nodegate/internal/impact"
 )
 
-const (
-	maxFailures          = 10
-	maxScaleDownRequests = 10
-)
+// MaxFailures is how many failures a status holds.
+const MaxFailures = 10
+
+const maxScaleDownRequests = 10
 
 func (t *Tracker) increase() int32 {
 	if request := t.status.ScaleUp.Request; request != nil {
@@ -76,7 +76,7 @@ func (t *Tracker) fail(reason, message string, at time.Time) {
 	t.news.Failures = append(t.news.Failures, failure)
 	up.Failures = append(up.Failures, failure)
 	slices.SortStableFunc(up.Failures, func(a, b v1alpha1.ScaleUpFailure) int { return a.Time.Compare(b.Time.Time) })
-	up.Failures = up.Failures[max(0, len(up.Failures)-maxFailures):]
+	up.Failures = up.Failures[max(0, len(up.Failures)-MaxFailures):]
 
 	since, length := t.lastFailure(), t.limits.InitialBackoff
 	if last := up.Backoff; last != nil {

@@ -12,7 +12,10 @@ import (
 // AutoScalingGroup is a group as a test says that it is. The simulator launches nothing.
 type AutoScalingGroup struct {
 	Name              string
+	Created           time.Time
 	Desired, Min, Max int
+	// TypeWeights are those of the instance types in a mixed instances policy.
+	TypeWeights []int
 	// CapacityType is empty, vcpu or memory-mib.
 	CapacityType              string
 	Deleting, LaunchSuspended bool
@@ -71,12 +74,16 @@ func (s *Server) RemoveAutoScalingGroup(name string) {
 type groupXML struct {
 	AutoScalingGroupName              string
 	DesiredCapacity, MinSize, MaxSize int
+	CreatedTime                       time.Time
+	Overrides                         []overrideXML   `xml:"MixedInstancesPolicy>LaunchTemplate>Overrides>member"`
 	DesiredCapacityType               string          `xml:",omitempty"`
 	Status                            string          `xml:",omitempty"`
 	Suspended                         []processXML    `xml:"SuspendedProcesses>member"`
 	Tags                              []groupTagXML   `xml:"Tags>member"`
 	Instances                         []GroupInstance `xml:"Instances>member"`
 }
+
+type overrideXML struct{ WeightedCapacity int }
 
 type processXML struct{ ProcessName string }
 
@@ -85,7 +92,10 @@ type groupTagXML struct{ Key, Value string }
 func (g *AutoScalingGroup) xml() groupXML {
 	out := groupXML{
 		AutoScalingGroupName: g.Name, DesiredCapacity: g.Desired, MinSize: g.Min, MaxSize: g.Max,
-		DesiredCapacityType: g.CapacityType, Instances: g.Instances,
+		DesiredCapacityType: g.CapacityType, Instances: g.Instances, CreatedTime: g.Created.UTC(),
+	}
+	for _, weight := range g.TypeWeights {
+		out.Overrides = append(out.Overrides, overrideXML{weight})
 	}
 	if g.Deleting {
 		out.Status = "Delete in progress"

@@ -41,7 +41,7 @@ func (a *AutoScaling) Observe(ctx context.Context, ref Ref) (*Snapshot, error) {
 		Class:        ClassRef{KindLaunchClass, group.Tags[v1alpha1.LabelLaunchClass]},
 		Discoverable: slices.ContainsFunc(a.TagKeys, func(key string) bool { _, has := group.Tags[key]; return has }),
 	}
-	s.Deleting, s.Bounds = group.Deleting, &v1alpha1.SizeRange{Min: group.Min, Max: group.Max}
+	s.Created, s.Deleting, s.Bounds = group.Created, group.Deleting, &v1alpha1.SizeRange{Min: group.Min, Max: group.Max}
 	s.Target, s.Doubt = targetInNodes(group)
 	s.FailedLaunches = failedLaunches(answer.launches)
 	switch {

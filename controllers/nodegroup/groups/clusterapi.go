@@ -68,12 +68,12 @@ func (g machineGroups) memberKey(machine client.Object) string {
 func (machineGroups) GroupsOf(context.Context, *corev1.Node) []Ref { return nil }
 
 func (g machineGroups) Watch(ctx context.Context, changed func(Ref)) error {
-	groupChanged := func(group client.Object) {
+	groupChanged := func(group client.Object, _ bool) {
 		changed(Ref{Kind: g.kind, Namespace: group.GetNamespace(), Name: group.GetName()})
 	}
 	return errors.Join(
 		onChange(g.cache, g.newObject(), groupChanged),
-		onChange(g.cache, &clusterv1.Machine{}, func(machine *clusterv1.Machine) {
+		onChange(g.cache, &clusterv1.Machine{}, func(machine *clusterv1.Machine, _ bool) {
 			// Groups that cannot be listed now will each cause an event.
 			list, key := g.newList(), g.memberKey(machine)
 			if key == "" || g.cache.List(ctx, list, matching(g.label, key)) != nil {
@@ -81,7 +81,7 @@ func (g machineGroups) Watch(ctx context.Context, changed func(Ref)) error {
 			}
 			items, _ := meta.ExtractList(list)
 			for _, item := range items {
-				groupChanged(item.(client.Object))
+				groupChanged(item.(client.Object), false)
 			}
 		}),
 	)
@@ -97,7 +97,7 @@ func (g machineGroups) Observe(ctx context.Context, ref Ref) (*Snapshot, error) 
 		return nil, readError(ref, err)
 	}
 	s := &Snapshot{Discoverable: true, Class: ClassRef{KindLaunchClass, group.GetLabels()[v1alpha1.LabelLaunchClass]}}
-	s.Deleting, s.Bounds = group.GetDeletionTimestamp() != nil, autoscalerBounds(group)
+	s.Created, s.Deleting, s.Bounds = group.GetCreationTimestamp().Time, group.GetDeletionTimestamp() != nil, autoscalerBounds(group)
 	for i := range machines.Items {
 		s.addMachine(&machines.Items[i])
 	}

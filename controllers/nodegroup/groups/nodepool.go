@@ -6,6 +6,7 @@ import (
 	"math"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -26,13 +27,14 @@ const (
 
 // nodePools reads Karpenter's NodePools. A pool's instances are its NodeClaims.
 type nodePools struct {
-	cache *kinds.Cache
-	nodes Nodes
+	cache   *kinds.Cache
+	nodes   Nodes
+	dropped *droppedClaims
 }
 
 // NodePools is the source of that kind.
 func NodePools(optional *kinds.Cache, nodes Nodes) (Source, error) {
-	return nodePools{optional, nodes}, errors.Join(
+	return nodePools{optional, nodes, &droppedClaims{byPool: map[string][]health.Dropped{}}}, errors.Join(
 		optional.Want(&karpenter.NodePool{}),
 		optional.Index(&karpenter.NodeClaim{}, byNodePool, func(claim client.Object) []string {
 			return unlessEmpty(claim.GetLabels()[karpenter.LabelNodePool])
@@ -56,11 +58,12 @@ func poolsOf(member client.Object) []Ref {
 
 func (p nodePools) Watch(_ context.Context, changed func(Ref)) error {
 	return errors.Join(
-		onChange(p.cache, &karpenter.NodePool{}, func(pool *karpenter.NodePool) {
+		onChange(p.cache, &karpenter.NodePool{}, func(pool *karpenter.NodePool, _ bool) {
 			changed(Ref{Kind: v1alpha1.SourceNodePool, Name: pool.Name})
 		}),
-		onChange(p.cache, &karpenter.NodeClaim{}, func(claim *karpenter.NodeClaim) {
+		onChange(p.cache, &karpenter.NodeClaim{}, func(claim *karpenter.NodeClaim, gone bool) {
 			for _, ref := range poolsOf(claim) {
+				p.dropped.note(ref.Name, claim, gone)
 				changed(ref)
 			}
 		}),
@@ -85,13 +88,17 @@ func (p nodePools) Observe(ctx context.Context, ref Ref) (*Snapshot, error) {
 		claims karpenter.NodeClaimList
 	)
 	if err := p.cache.Get(ctx, client.ObjectKey{Name: ref.Name}, &pool); err != nil {
+		if apierrors.IsNotFound(err) {
+			p.dropped.forget(ref.Name)
+		}
 		return nil, readError(ref, err)
 	}
 	if err := p.cache.List(ctx, &claims, matching(byNodePool, ref.Name)); err != nil {
 		return nil, readError(ref, err)
 	}
 	s := &Snapshot{Discoverable: true, Class: ClassRef{KindEC2NodeClass, pool.Spec.Template.Spec.NodeClassRef.EC2NodeClass()}}
-	s.DropsFailures, s.Deleting = true, pool.DeletionTimestamp != nil
+	s.Created, s.Deleting = pool.CreationTimestamp.Time, pool.DeletionTimestamp != nil
+	s.DropsFailures, s.Dropped = true, p.dropped.since(ref.Name, s.Created)
 
 	claimed := sets.New[string]()
 	for i := range claims.Items {
@@ -131,6 +138,10 @@ func claimInstance(claim *karpenter.NodeClaim, node *health.Node) health.Instanc
 		if _, waiting := status.Awaits(karpenter.ConditionInitialized); waiting {
 			node.Ready, node.Starting = false, true
 		}
+		return instance
+	}
+	if !instance.NeverJoined {
+		instance.Reason = health.ReasonNodeDeleted
 		return instance
 	}
 	reason, unlaunched := status.Awaits(karpenter.ConditionLaunched)

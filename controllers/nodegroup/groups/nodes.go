@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -68,12 +69,27 @@ func NodeChanged(before, after *corev1.Node) bool {
 		before.Labels[karpenter.LabelNodePool] != after.Labels[karpenter.LabelNodePool]
 }
 
-// NotPlain lists the nodes that are unready, or may be leaving.
-func (n Nodes) NotPlain(ctx context.Context) ([]health.Node, error) {
+// NotPlain lists the nodes that are unready, or may be leaving. Only its group knows that a Node's instance is leaving.
+func (n Nodes) NotPlain(ctx context.Context, sources Sources) ([]health.Node, error) {
 	found, err := n.list(ctx, byNotPlain, "true")
+	refs, leaving := sets.New[Ref](), sets.New[string]()
+	for i := range found {
+		refs.Insert(sources.GroupsOf(ctx, &found[i])...)
+	}
+	for ref := range refs {
+		// Of a group that cannot be seen, the Nodes speak for themselves.
+		if snapshot, unseen := sources[ref.Kind].Observe(ctx, ref); unseen == nil {
+			for _, instance := range snapshot.Instances {
+				if instance.Leaving && instance.Node != nil {
+					leaving.Insert(instance.Node.Name)
+				}
+			}
+		}
+	}
 	nodes := make([]health.Node, len(found))
 	for i := range found {
 		nodes[i] = health.NodeOf(&found[i])
+		nodes[i].Deleting = nodes[i].Deleting || leaving.Has(nodes[i].Name)
 	}
 	return nodes, err
 }

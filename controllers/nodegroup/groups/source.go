@@ -29,6 +29,17 @@ type Source interface {
 	GroupsOf(ctx context.Context, node *corev1.Node) []Ref
 }
 
+// Sources holds the source of each kind.
+type Sources map[v1alpha1.SourceKind]Source
+
+// GroupsOf names the groups, of any kind, that one of this cluster's Nodes is in.
+func (s Sources) GroupsOf(ctx context.Context, node *corev1.Node) (refs []Ref) {
+	for _, kind := range s {
+		refs = append(refs, kind.GroupsOf(ctx, node)...)
+	}
+	return refs
+}
+
 // Snapshot is a group at one moment.
 type Snapshot struct {
 	health.Group
@@ -77,19 +88,20 @@ func readError(ref Ref, err error) error {
 }
 
 // onChange passes on each object of a kind that comes or goes, and both versions of one that changes.
-func onChange[T client.Object](optional *kinds.Cache, kind T, changed func(T)) error {
-	notify := func(object any) {
+func onChange[T client.Object](optional *kinds.Cache, kind T, changed func(object T, gone bool)) error {
+	notify := func(object any, gone bool) {
 		if tombstone, ok := object.(toolscache.DeletedFinalStateUnknown); ok {
 			object = tombstone.Obj
 		}
 		if typed, ok := object.(T); ok {
-			changed(typed)
+			changed(typed, gone)
 		}
 	}
 	return optional.OnInformer(kind, func(_ context.Context, informer cache.Informer) error {
 		_, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-			AddFunc: notify, DeleteFunc: notify,
-			UpdateFunc: func(before, after any) { notify(before); notify(after) },
+			AddFunc:    func(object any) { notify(object, false) },
+			UpdateFunc: func(before, after any) { notify(before, false); notify(after, false) },
+			DeleteFunc: func(object any) { notify(object, true) },
 		})
 		return err
 	})
