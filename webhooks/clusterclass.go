@@ -8,6 +8,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/nodegate/nodegate/internal/policy"
 	"github.com/nodegate/nodegate/internal/rules"
 	topologyrules "github.com/nodegate/nodegate/internal/rules/topology"
 	"github.com/nodegate/nodegate/internal/topology"
@@ -16,19 +17,21 @@ import (
 // +kubebuilder:webhook:name=clusterclass.validate.nodegate.io,path=/validate-cluster-x-k8s-io-v1beta2-clusterclass,groups=cluster.x-k8s.io,versions=v1beta2,resources=clusterclasses,verbs=create;update,mutating=false,failurePolicy=fail,matchPolicy=Equivalent,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=clusters,verbs=get;list;watch
 
-func validateClusterClass(cache client.Reader) http.Handler {
+func validateClusterClass(cache client.Reader, opts Options) http.Handler {
 	type spec = clusterv1.ClusterClassSpec
+	view := func(o *object[spec]) policy.Object { return policy.ClusterClass(asClusterClass(o)) }
 	return handler[spec]{
-		kind: clusterv1.GroupVersion.WithKind(clusterv1.ClusterClassKind),
+		kind:     clusterv1.GroupVersion.WithKind(clusterv1.ClusterClassKind),
+		policies: opts.Policies,
 		answer: func(ctx context.Context, req *request[spec]) admissionv1.AdmissionResponse {
 			class := asClusterClass(req.Object)
 			// This is empty while the cache is, which costs only warnings.
 			clusters, _ := topology.ClustersOf(ctx, cache, client.ObjectKeyFromObject(class))
-			result := judge(req, rules.Restored(class) || topologyrules.Paused(class), func(o *object[spec]) rules.Result {
+			result := judge(req, rules.Restored(class) || topologyrules.Paused(class), underPolicies(req, view, func(o *object[spec]) rules.Result {
 				class := asClusterClass(o)
 				templates := topology.ForRules(topology.ResolveTemplates(ctx, cache, class))
 				return topologyrules.Rules.Check(&topologyrules.Input{Class: class, Clusters: clusters, Templates: templates})
-			})
+			}))
 			return respond(req, result)
 		},
 	}

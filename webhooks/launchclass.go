@@ -3,13 +3,14 @@ package webhooks
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	admissionv1 "k8s.io/api/admission/v1"
-	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/internal/nodeclass"
+	"github.com/nodegate/nodegate/internal/policy"
 	"github.com/nodegate/nodegate/internal/rules"
 	nodeclassrules "github.com/nodegate/nodegate/internal/rules/nodeclass"
 )
@@ -18,19 +19,21 @@ var launchClassKind = v1alpha1.GroupVersion.WithKind("LaunchClass")
 
 // +kubebuilder:webhook:name=launchclass.validate.nodegate.io,path=/validate-nodegate-io-v1alpha1-launchclass,groups=nodegate.io,versions=v1alpha1,resources=launchclasses,verbs=create;update,mutating=false,failurePolicy=fail,matchPolicy=Equivalent,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
 
-func validateLaunchClass(kubernetesVersion func() *version.Version) http.Handler {
+func validateLaunchClass(opts Options) http.Handler {
 	type spec = v1alpha1.LaunchClassSpec
+	view := func(o *object[spec]) policy.Object { return policy.LaunchClass(new(o.meta()), &o.Spec) }
 	return handler[spec]{
-		kind: launchClassKind,
+		kind:     launchClassKind,
+		policies: opts.Policies,
 		answer: func(_ context.Context, req *request[spec]) admissionv1.AdmissionResponse {
 			meta := req.Object.meta()
-			result := judge(req, rules.Restored(&meta), func(o *object[spec]) rules.Result {
+			result := judge(req, rules.Restored(&meta), underPolicies(req, view, func(o *object[spec]) rules.Result {
 				return nodeclassrules.Rules.Check(&nodeclassrules.Input{
 					Spec:           &o.Spec.NodeClassSpec,
 					SpecVersion:    o.Spec.KubernetesVersion,
-					ClusterVersion: kubernetesVersion(),
+					ClusterVersion: opts.KubernetesVersion(),
 				})
-			})
+			}))
 			return respond(req, result)
 		},
 	}
@@ -38,11 +41,15 @@ func validateLaunchClass(kubernetesVersion func() *version.Version) http.Handler
 
 // +kubebuilder:webhook:name=launchclass.default.nodegate.io,path=/mutate-nodegate-io-v1alpha1-launchclass,groups=nodegate.io,versions=v1alpha1,resources=launchclasses,verbs=create;update,mutating=true,failurePolicy=fail,matchPolicy=Equivalent,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
 
-func defaultLaunchClass() http.Handler {
+func defaultLaunchClass(opts Options) http.Handler {
 	return handler[jsontext.Value]{
-		kind: launchClassKind,
+		kind:     launchClassKind,
+		policies: opts.Policies,
 		answer: func(_ context.Context, req *request[jsontext.Value]) admissionv1.AdmissionResponse {
-			return patchDefaults(req.Object.Spec, nodeclass.Default)
+			return patchDefaults(req.Object.Spec, func(spec *v1alpha1.LaunchClassSpec) {
+				nodeclass.Default(&spec.NodeClassSpec)
+				req.policies.DefaultTags(policy.LaunchClass(new(req.Object.meta()), spec), time.Now())
+			})
 		},
 	}
 }

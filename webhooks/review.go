@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/nodegate/nodegate/internal/policy"
 	"github.com/nodegate/nodegate/internal/rules"
 )
 
@@ -32,6 +33,9 @@ type request[Spec any] struct {
 	Object    *object[Spec]           `json:"object"`
 	// OldObject is nil on a create.
 	OldObject *object[Spec] `json:"oldObject"`
+
+	// policies is nil where there are none, or the handler asks for none.
+	policies *policy.Set
 }
 
 // object leaves out status and managedFields, which often outweigh the spec.
@@ -52,8 +56,10 @@ func (o *object[Spec]) meta() metav1.ObjectMeta {
 
 // handler serves the creates and updates of one kind.
 type handler[Spec any] struct {
-	kind   schema.GroupVersionKind
-	answer func(context.Context, *request[Spec]) admissionv1.AdmissionResponse
+	kind schema.GroupVersionKind
+	// policies is nil for a handler that applies none.
+	policies func(context.Context) (*policy.Set, error)
+	answer   func(context.Context, *request[Spec]) admissionv1.AdmissionResponse
 }
 
 var (
@@ -93,6 +99,12 @@ func (h handler[Spec]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	response := admissionv1.AdmissionResponse{Allowed: true}
 	if req.Operation != admissionv1.Delete {
+		if h.policies != nil {
+			if req.policies, err = h.policies(r.Context()); err != nil {
+				http.Error(w, "nodegate has not listed the NodePolicies yet; try again", http.StatusServiceUnavailable)
+				return
+			}
+		}
 		response = h.answer(r.Context(), req)
 	}
 	response.UID = req.UID

@@ -2,12 +2,15 @@ package webhooks
 
 import (
 	"fmt"
+	"slices"
+	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/nodegate/nodegate/internal/policy"
 	"github.com/nodegate/nodegate/internal/rules"
 )
 
@@ -20,20 +23,43 @@ const (
 // judge runs the rules as admission does: only a fault that this very request adds is denied.
 // check is given the new object first, and the old one only if that has a denial.
 func judge[Spec any](req *request[Spec], restored bool, check func(*object[Spec]) rules.Result) rules.Result {
-	result := check(req.Object).Soften(func(f rules.Finding) bool {
-		return f.CrossObject || (restored && req.OldObject == nil)
-	})
+	result := check(req.Object).Soften(func(f rules.Finding) bool { return f.CrossObject })
+	if restored && req.OldObject == nil {
+		return result.AsRestore()
+	}
 	if req.OldObject == nil || result.Verdict() != rules.Deny {
 		return result
 	}
 	return result.Ratchet(check(req.OldObject))
 }
 
+// underPolicies makes a check by the built-in rules into one by the request's policies too.
+// The old object is judged as an update of itself, so a rule that compares the two is never excused.
+func underPolicies[Spec any](req *request[Spec], view func(*object[Spec]) policy.Object, builtin func(*object[Spec]) rules.Result) func(*object[Spec]) rules.Result {
+	if req.policies == nil {
+		return builtin
+	}
+	var old *policy.Object
+	if req.OldObject != nil {
+		old = new(view(req.OldObject))
+	}
+	now := time.Now()
+	return func(o *object[Spec]) rules.Result {
+		judged := view(o)
+		judged.Old, judged.Admitting = old, true
+		return req.policies.Judge(judged, builtin(o), now)
+	}
+}
+
 // respond gives every finding in one answer. Notices come before the findings' warnings.
 func respond[Spec any](req *request[Spec], result rules.Result, notices ...string) admissionv1.AdmissionResponse {
 	var causes field.ErrorList
 	warnings := notices
-	for _, f := range result.Findings {
+	// A question left open has a severity only if the person who applies should know.
+	for _, f := range slices.Concat(result.Findings, result.NotChecked) {
+		if f.Severity == rules.Allow {
+			continue
+		}
 		// kubectl drops the webhook's name from a 422, so each line names nodegate.
 		text := f.Message() + " (nodegate " + f.Rule + ")"
 		if f.Severity == rules.Deny {

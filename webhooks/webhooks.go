@@ -3,6 +3,7 @@
 package webhooks
 
 import (
+	"context"
 	"net/http"
 
 	"k8s.io/apimachinery/pkg/util/version"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/nodegate/nodegate/internal/fleet"
 	"github.com/nodegate/nodegate/internal/kinds"
+	"github.com/nodegate/nodegate/internal/policy"
 	"github.com/nodegate/nodegate/internal/topology"
 )
 
@@ -19,6 +21,8 @@ type Options struct {
 	Kinds             *kinds.OnDemand
 	Fleet             *fleet.Fleet
 	KubernetesVersion func() *version.Version
+	// Policies answers from memory, or fails until they are listed.
+	Policies func(context.Context) (*policy.Set, error)
 }
 
 // Setup registers every webhook, and the caches that they read.
@@ -35,11 +39,12 @@ func Setup(server webhook.Server, opts Options) error {
 // The paths are those of the kubebuilder:webhook markers.
 func handlers(cache client.Reader, opts Options) map[string]http.Handler {
 	return map[string]http.Handler{
-		"/validate-karpenter-k8s-aws-v1-ec2nodeclass":     validateEC2NodeClass(opts.Fleet, opts.KubernetesVersion),
-		"/validate-nodegate-io-v1alpha1-launchclass":      validateLaunchClass(opts.KubernetesVersion),
-		"/mutate-nodegate-io-v1alpha1-launchclass":        defaultLaunchClass(),
-		"/validate-cluster-x-k8s-io-v1beta2-cluster":      validateCluster(cache),
-		"/validate-cluster-x-k8s-io-v1beta2-clusterclass": validateClusterClass(cache),
+		"/validate-karpenter-k8s-aws-v1-ec2nodeclass":     validateEC2NodeClass(cache, opts),
+		"/validate-nodegate-io-v1alpha1-launchclass":      validateLaunchClass(opts),
+		"/mutate-nodegate-io-v1alpha1-launchclass":        defaultLaunchClass(opts),
+		"/validate-cluster-x-k8s-io-v1beta2-cluster":      validateCluster(cache, opts),
+		"/validate-cluster-x-k8s-io-v1beta2-clusterclass": validateClusterClass(cache, opts),
+		"/validate-nodegate-io-v1alpha1-nodepolicy":       validateNodePolicy(),
 		"/validate-nodegate-io-v1alpha1-nodegroupmonitor": validateMonitor(),
 		"/mutate-nodegate-io-v1alpha1-nodegroupmonitor":   defaultMonitor(),
 		"/advise-rollout": adviseRollout(cache),

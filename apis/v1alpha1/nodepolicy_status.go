@@ -17,7 +17,7 @@ type NodePolicyStatus struct {
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 	// Mode is spec.mode, or its default.
-	Mode Mode `json:"mode,omitempty"`
+	Mode string `json:"mode,omitempty"`
 	// Violations counts the findings in every mode, less those that are excepted.
 	// +optional
 	Violations int32 `json:"violations"`

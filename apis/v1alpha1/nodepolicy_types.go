@@ -1,12 +1,18 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"encoding/json"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // AnnotationAcknowledgeReplacement lifts maxReplacedNodes for the one change that its value names.
 const AnnotationAcknowledgeReplacement = "nodegate.io/acknowledge-replacement"
 
-// Mode is what a rule's findings do.
-// +kubebuilder:validation:Enum=deny;warn;audit;"off"
+// Mode is what a rule's findings do: deny, warn, audit or off.
+// The schema leaves its type open, because YAML reads an unquoted off as false.
+// +kubebuilder:validation:Type=""
+// +kubebuilder:validation:XPreserveUnknownFields
 type Mode string
 
 // The modes, strictest first.
@@ -16,6 +22,16 @@ const (
 	ModeAudit Mode = "audit"
 	ModeOff   Mode = "off"
 )
+
+// UnmarshalJSON never fails, or one bad policy would keep all from being listed. The webhook refuses what is no mode.
+func (m *Mode) UnmarshalJSON(raw []byte) error {
+	if string(raw) == "false" {
+		*m = ModeOff
+	} else if json.Unmarshal(raw, (*string)(m)) != nil {
+		*m = Mode(raw)
+	}
+	return nil
+}
 
 // GuardedKind is a kind that a policy can select.
 // +kubebuilder:validation:Enum=EC2NodeClass;LaunchClass;Cluster;ClusterClass

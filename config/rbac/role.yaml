@@ -100,6 +100,7 @@ rules:
   - launchclasses/status
   - nodeclassreports/status
   - nodegroupmonitors/status
+  - nodepolicies/status
   - topologyreports/status
   verbs:
   - update
@@ -116,6 +117,7 @@ rules:
   - nodegate.io
   resources:
   - launchclasses
+  - nodepolicies
   verbs:
   - get
   - list

@@ -18,6 +18,7 @@ replacements:
         fieldPaths:
           - webhooks.[name=launchclass.validate.nodegate.io].matchConditions
           - webhooks.[name=nodegroupmonitor.validate.nodegate.io].matchConditions
+          - webhooks.[name=nodepolicy.validate.nodegate.io].matchConditions
           - webhooks.[name=clusterclass.validate.nodegate.io].matchConditions
           - webhooks.[name=cluster.validate.nodegate.io].matchConditions
         options: {create: true}

@@ -170,6 +170,28 @@ webhooks:
     service:
       name: webhook-service
       namespace: system
+      path: /validate-nodegate-io-v1alpha1-nodepolicy
+  failurePolicy: Fail
+  matchPolicy: Equivalent
+  name: nodepolicy.validate.nodegate.io
+  rules:
+  - apiGroups:
+    - nodegate.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - nodepolicies
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
       path: /advise-rollout
   failurePolicy: Ignore
   matchPolicy: Equivalent

@@ -20,6 +20,7 @@ import (
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
 	"github.com/nodegate/nodegate/internal/kinds"
+	"github.com/nodegate/nodegate/internal/policies"
 	"github.com/nodegate/nodegate/internal/topology"
 )
 
@@ -27,8 +28,8 @@ import (
 // +kubebuilder:rbac:groups=nodegate.io,resources=blueprintreports/status,verbs=update
 
 // Setup adds the controller. Neither Cluster API's CRDs nor a provider's need be installed.
-func Setup(mgr manager.Manager, cache *kinds.OnDemand) error {
-	r := &reconciler{cache: cache, writer: conditions.NewWriter(mgr.GetClient(), mgr.GetAPIReader()), recorder: mgr.GetEventRecorder("nodegate")}
+func Setup(mgr manager.Manager, cache *kinds.OnDemand, compiled *policies.Cache) error {
+	r := &reconciler{cache: cache, policies: compiled, writer: conditions.NewWriter(mgr.GetClient(), mgr.GetAPIReader()), recorder: mgr.GetEventRecorder("nodegate")}
 	return errors.Join(
 		topology.Index(cache),
 		builder.ControllerManagedBy(mgr).
@@ -36,6 +37,7 @@ func Setup(mgr manager.Manager, cache *kinds.OnDemand) error {
 			WatchesRawSource(cache.Source(&clusterv1.ClusterClass{}, &handler.EnqueueRequestForObject{})).
 			WatchesRawSource(cache.Source(&clusterv1.Cluster{}, classOfCluster, predicate.GenerationChangedPredicate{})).
 			WatchesRawSource(cache.Events(handler.EnqueueRequestsFromMapFunc(r.classesUsing))).
+			WatchesRawSource(compiled.Selected(v1alpha1.KindClusterClass, cache, &clusterv1.ClusterClassList{})).
 			Complete(r),
 	)
 }

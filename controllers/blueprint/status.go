@@ -16,6 +16,8 @@ import (
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
 	"github.com/nodegate/nodegate/internal/kinds"
+	"github.com/nodegate/nodegate/internal/policies"
+	"github.com/nodegate/nodegate/internal/policy"
 	topologyrules "github.com/nodegate/nodegate/internal/rules/topology"
 	"github.com/nodegate/nodegate/internal/topology"
 )
@@ -29,6 +31,7 @@ const (
 
 type reconciler struct {
 	cache    *kinds.OnDemand
+	policies *policies.Cache
 	writer   *conditions.Writer
 	recorder events.EventRecorder
 }
@@ -46,6 +49,10 @@ func (r *reconciler) update(ctx context.Context, class *clusterv1.ClusterClass, 
 	if err != nil {
 		return result, err
 	}
+	set, err := r.policies.Current(ctx)
+	if err != nil {
+		return result, err
+	}
 	templates := topology.ResolveTemplates(ctx, r.cache, class)
 	_, err = topology.Assemble(class, templates)
 	if errors.Is(err, kinds.ErrNotSynced) {
@@ -59,7 +66,8 @@ func (r *reconciler) update(ctx context.Context, class *clusterv1.ClusterClass, 
 	edited := report.DeepCopy()
 	status := &edited.Status
 	findings := topologyrules.Rules.Check(&topologyrules.Input{Class: class, Clusters: clusters, Templates: topology.ForRules(templates)})
-	draft := conditions.NewDraft(&status.ReportStatus, report, class, findings, time.Now())
+	now := time.Now()
+	draft := conditions.NewDraft(&status.ReportStatus, report, class, set.Judge(policy.ClusterClass(class), findings, now), now)
 	draft.SetResolved(unresolved)
 	draft.Finish(v1alpha1.ConditionBlueprintResolved, v1alpha1.ConditionValidationSucceeded)
 	setTemplates(status, templates)

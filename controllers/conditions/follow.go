@@ -39,6 +39,11 @@ func (w *Writer) Follow(ctx context.Context, key client.ObjectKey, pair Pair) (r
 	if paired {
 		result, err = pair.Update()
 	}
+	return Retry(result, err)
+}
+
+// Retry ends a reconcile without an error where a cache is only behind.
+func Retry(result reconcile.Result, err error) (reconcile.Result, error) {
 	switch {
 	case errors.Is(err, ErrStale):
 		return reconcile.Result{}, nil

@@ -21,10 +21,10 @@ type Draft struct {
 func NewDraft(status *v1alpha1.ReportStatus, report, source metav1.Object, findings rules.Result, now time.Time) Draft {
 	d := Draft{condition.Edit(&status.Conditions, report.GetGeneration(), now), status}
 	status.ObservedGeneration, status.SourceGeneration, status.Audit = report.GetGeneration(), source.GetGeneration(), findings.Audit(source)
-	if denials := findings.Denials(); len(denials) > 0 {
+	if denials := findings.Unworkable(); len(denials) > 0 {
 		d.Set(v1alpha1.ConditionValidationSucceeded, metav1.ConditionFalse, v1alpha1.ReasonInvalidSpec, rules.Summarize(denials))
 	} else {
-		d.Set(v1alpha1.ConditionValidationSucceeded, metav1.ConditionTrue, "", "The rules deny nothing")
+		d.Set(v1alpha1.ConditionValidationSucceeded, metav1.ConditionTrue, "", "The built-in rules deny nothing")
 	}
 	return d
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
 	"github.com/nodegate/nodegate/internal/nodeclass"
+	"github.com/nodegate/nodegate/internal/policy"
 	classrules "github.com/nodegate/nodegate/internal/rules/nodeclass"
 )
 
@@ -29,11 +30,12 @@ func (r *launchClassReconciler) Reconcile(ctx context.Context, request reconcile
 		return reconcile.Result{}, err
 	}
 	edited := stored.DeepCopy()
-	return reconcile.Result{}, r.update(ctx, &subject{
+	return conditions.Retry(reconcile.Result{}, r.update(ctx, &subject{
 		source:     stored,
+		judged:     policy.LaunchClass(stored, &stored.Spec),
 		request:    nodeclass.Request{Input: classrules.Input{Spec: &stored.Spec.NodeClassSpec, SpecVersion: stored.Spec.KubernetesVersion}},
 		specEdited: stored.Generation != stored.Status.ObservedGeneration,
 		stored:     stored, before: &stored.Status,
 		edited: edited, after: &edited.Status,
-	})
+	}))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/nodegate/nodegate/controllers/conditions"
 	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/internal/nodeclass"
+	"github.com/nodegate/nodegate/internal/policy"
 	classrules "github.com/nodegate/nodegate/internal/rules/nodeclass"
 )
 
@@ -34,7 +35,7 @@ func (r *reportReconciler) updateReport(ctx context.Context, class *karpenter.EC
 	edited := report.DeepCopy()
 	edited.Status.SourceGeneration, edited.Status.KarpenterAMIs = class.Generation, amiIDs(class.Status.AMIs)
 	return r.update(ctx, &subject{
-		source: class, pools: pools,
+		source: class, pools: pools, judged: policy.EC2NodeClass(class, &class.Spec),
 		request: nodeclass.Request{
 			Input:     classrules.Input{Spec: &class.Spec, Admitted: true, ProfileExists: class.Status.InstanceProfile != ""},
 			Karpenter: class.Status,

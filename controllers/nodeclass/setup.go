@@ -18,6 +18,7 @@ import (
 	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/internal/kinds"
 	"github.com/nodegate/nodegate/internal/nodeclass"
+	"github.com/nodegate/nodegate/internal/policies"
 )
 
 // Workers spend their time waiting, and only lookups that wait together can share an AWS call.
@@ -27,10 +28,11 @@ const kindLaunchClass, kindEC2NodeClass = "LaunchClass", "EC2NodeClass"
 
 // Options are what the controllers need besides a manager.
 type Options struct {
-	Kinds   *kinds.Cache
-	Cloud   *cloud.Client
-	Fleet   *fleet.Fleet
-	Metrics prometheus.Registerer
+	Kinds    *kinds.Cache
+	Cloud    *cloud.Client
+	Fleet    *fleet.Fleet
+	Policies *policies.Cache
+	Metrics  prometheus.Registerer
 	// KubernetesVersion answers from memory. When its answer changes, every class is resolved again.
 	KubernetesVersion func() *version.Version
 	// ClusterName is the EKS cluster's name, if there is one.
@@ -59,6 +61,7 @@ func Setup(mgr manager.Manager, opts Options) error {
 	reporting := builder.ControllerManagedBy(mgr).WithOptions(options).
 		For(&v1alpha1.NodeClassReport{}).
 		WatchesRawSource(opts.Kinds.Source(&karpenter.EC2NodeClass{}, &handler.EnqueueRequestForObject{})).
+		WatchesRawSource(opts.Policies.Selected(v1alpha1.KindEC2NodeClass, opts.Kinds, &karpenter.EC2NodeClassList{})).
 		WatchesRawSource(reports.alarms)
 	if opts.LaunchCheck {
 		pools, err := watchPools(opts.Kinds)
@@ -70,6 +73,7 @@ func Setup(mgr manager.Manager, opts Options) error {
 	return errors.Join(
 		builder.ControllerManagedBy(mgr).WithOptions(options).
 			For(&v1alpha1.LaunchClass{}).
+			WatchesRawSource(opts.Policies.Selected(v1alpha1.KindLaunchClass, mgr.GetCache(), &v1alpha1.LaunchClassList{})).
 			WatchesRawSource(classes.alarms).
 			Complete(classes),
 		reporting.Complete(reports),

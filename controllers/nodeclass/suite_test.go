@@ -27,6 +27,7 @@ import (
 	"github.com/nodegate/nodegate/internal/fleet"
 	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/internal/kinds"
+	"github.com/nodegate/nodegate/internal/policies"
 	"github.com/nodegate/nodegate/test/awssim"
 	"github.com/nodegate/nodegate/test/controlplane"
 )
@@ -104,10 +105,12 @@ func startManager(tweaks ...func(*nodeclass.Options)) (stop func()) {
 	Expect(err).NotTo(HaveOccurred())
 	nodes, err = fleet.New(optional)
 	Expect(err).NotTo(HaveOccurred())
+	compiled, err := policies.New(optional)
+	Expect(err).NotTo(HaveOccurred())
 	registry = prometheus.NewPedanticRegistry()
 	opts := nodeclass.Options{
 		Kinds: optional, Cloud: cloud.New(cloud.Options{Clock: clock, LaunchRate: 1000}), Clock: clock, Fleet: nodes, Metrics: registry,
-		KubernetesVersion: kubernetes.Load, ClusterName: clusterName,
+		KubernetesVersion: kubernetes.Load, ClusterName: clusterName, Policies: compiled,
 	}
 	for _, tweak := range tweaks {
 		tweak(&opts)

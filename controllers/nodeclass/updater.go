@@ -16,6 +16,7 @@ import (
 	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/internal/nodeclass"
 	"github.com/nodegate/nodegate/internal/nodeclass/launch"
+	"github.com/nodegate/nodegate/internal/policy"
 )
 
 // subject is a node class of either kind.
@@ -23,6 +24,7 @@ type subject struct {
 	// source is the object that the user writes.
 	source  client.Object
 	request nodeclass.Request
+	judged  policy.Object
 	pools   []karpenter.NodePool
 	// specEdited says that source's spec has changed since the last status.
 	specEdited bool
@@ -58,7 +60,11 @@ func newUpdater(mgr manager.Manager, opts Options, resolver *nodeclass.Resolver,
 
 // update resolves the class and writes its status, if that changes it.
 func (u *updater) update(ctx context.Context, s *subject) error {
-	class := nodeclass.Class{Request: s.request, Object: s.source, Generation: s.stored.GetGeneration(), Last: *s.before}
+	set, err := u.Policies.Current(ctx)
+	if err != nil {
+		return err
+	}
+	class := nodeclass.Class{Request: s.request, Object: s.source, Policies: set, Subject: s.judged, Generation: s.stored.GetGeneration(), Last: *s.before}
 	class.Now, class.ClusterVersion = u.Clock.Now(), u.KubernetesVersion()
 	if u.LaunchCheck {
 		class.Launch = func(resolution *nodeclass.Resolution) nodeclass.LaunchVerdict {

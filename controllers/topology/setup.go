@@ -20,6 +20,7 @@ import (
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
 	"github.com/nodegate/nodegate/internal/kinds"
+	"github.com/nodegate/nodegate/internal/policies"
 	"github.com/nodegate/nodegate/internal/topology"
 )
 
@@ -41,12 +42,12 @@ type Options struct {
 // +kubebuilder:rbac:groups=nodegate.io,resources=topologyreports/status,verbs=update
 
 // Setup adds the controller. Neither Cluster API's CRDs nor a provider's need be installed.
-func Setup(mgr manager.Manager, cache *kinds.OnDemand, opts Options) error {
+func Setup(mgr manager.Manager, cache *kinds.OnDemand, compiled *policies.Cache, opts Options) error {
 	if opts.Grace <= 0 || opts.StallAfter <= 0 {
 		return errors.New("--audit-grace and --rollout-stall-after must be positive")
 	}
 	r := &reconciler{
-		Options: opts, cache: cache, secrets: mgr.GetAPIReader(),
+		Options: opts, cache: cache, policies: compiled, secrets: mgr.GetAPIReader(),
 		writer: conditions.NewWriter(mgr.GetClient(), mgr.GetAPIReader()), recorder: mgr.GetEventRecorder("nodegate"),
 		memories: map[client.ObjectKey]*memory{},
 	}
@@ -54,6 +55,7 @@ func Setup(mgr manager.Manager, cache *kinds.OnDemand, opts Options) error {
 		For(&v1alpha1.TopologyReport{}).
 		WatchesRawSource(cache.Source(&clusterv1.Cluster{}, &handler.EnqueueRequestForObject{})).
 		WatchesRawSource(cache.Source(&clusterv1.ClusterClass{}, handler.EnqueueRequestsFromMapFunc(r.clustersOf), predicate.GenerationChangedPredicate{})).
+		WatchesRawSource(compiled.Selected(v1alpha1.KindCluster, cache, &clusterv1.ClusterList{})).
 		WatchesRawSource(cache.Events(handler.EnqueueRequestsFromMapFunc(r.clustersConcerned), afterFirstList))
 	for _, member := range topology.Members() {
 		watches.WatchesRawSource(cache.Source(member, handler.EnqueueRequestsFromMapFunc(ownCluster), afterFirstList))

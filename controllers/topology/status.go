@@ -19,6 +19,8 @@ import (
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
 	"github.com/nodegate/nodegate/internal/kinds"
+	"github.com/nodegate/nodegate/internal/policies"
+	"github.com/nodegate/nodegate/internal/policy"
 	"github.com/nodegate/nodegate/internal/rules"
 	topologyrules "github.com/nodegate/nodegate/internal/rules/topology"
 	"github.com/nodegate/nodegate/internal/topology"
@@ -33,6 +35,7 @@ const (
 type reconciler struct {
 	Options
 	cache    *kinds.OnDemand
+	policies *policies.Cache
 	secrets  client.Reader
 	writer   *conditions.Writer
 	recorder events.EventRecorder
@@ -70,6 +73,10 @@ func (p *pass) wakeAt(at time.Time) {
 }
 
 func (r *reconciler) update(ctx context.Context, cluster *clusterv1.Cluster, report *v1alpha1.TopologyReport) (_ reconcile.Result, err error) {
+	set, err := r.policies.Current(ctx)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
 	edited := report.DeepCopy()
 	p := &pass{cluster: cluster, status: &edited.Status, now: time.Now()}
 	class := &clusterv1.ClusterClass{}
@@ -86,7 +93,7 @@ func (r *reconciler) update(ctx context.Context, cluster *clusterv1.Cluster, rep
 	}
 
 	findings := topologyrules.Rules.Check(&topologyrules.Input{Cluster: cluster, Class: class})
-	p.Draft = conditions.NewDraft(&p.status.ReportStatus, report, cluster, findings, p.now)
+	p.Draft = conditions.NewDraft(&p.status.ReportStatus, report, cluster, set.Judge(policy.Cluster(cluster), findings, p.now), p.now)
 	p.status.Class = cluster.GetClassKey().String()
 	blueprint, err := p.resolve(class)
 	if err == nil {

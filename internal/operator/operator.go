@@ -20,11 +20,13 @@ import (
 	"github.com/nodegate/nodegate/controllers/blueprint"
 	"github.com/nodegate/nodegate/controllers/nodeclass"
 	"github.com/nodegate/nodegate/controllers/nodegroup"
+	"github.com/nodegate/nodegate/controllers/policy"
 	"github.com/nodegate/nodegate/controllers/topology"
 	"github.com/nodegate/nodegate/internal/cloud"
 	"github.com/nodegate/nodegate/internal/fleet"
 	"github.com/nodegate/nodegate/internal/kinds"
 	"github.com/nodegate/nodegate/internal/kubeversion"
+	"github.com/nodegate/nodegate/internal/policies"
 	"github.com/nodegate/nodegate/internal/scheme"
 	"github.com/nodegate/nodegate/webhooks"
 )
@@ -70,6 +72,10 @@ func Run(ctx context.Context, restConfig *rest.Config, opts Options) error {
 	if err != nil {
 		return err
 	}
+	compiled, err := policies.New(optional)
+	if err != nil {
+		return err
+	}
 	providers := kinds.NewOnDemand(optional, mgr.GetAPIReader())
 	aws := cloud.New(cloud.Options{Registerer: metrics.Registry, LaunchRoleARN: opts.LaunchRoleARN})
 
@@ -77,19 +83,21 @@ func Run(ctx context.Context, restConfig *rest.Config, opts Options) error {
 		mgr.Add(kubernetes),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("policies", compiled.Ready),
+		policy.Setup(ctx, mgr, compiled),
 		nodeclass.Setup(mgr, nodeclass.Options{
 			Kinds: optional, Cloud: aws, KubernetesVersion: kubernetes.Current, ClusterName: opts.ClusterName,
-			Fleet: nodes, Metrics: metrics.Registry, LaunchCheck: opts.LaunchCheck,
+			Fleet: nodes, Policies: compiled, Metrics: metrics.Registry, LaunchCheck: opts.LaunchCheck,
 		}),
-		blueprint.Setup(mgr, providers),
-		topology.Setup(mgr, providers, opts.Topology),
+		blueprint.Setup(mgr, providers, compiled),
+		topology.Setup(mgr, providers, compiled, opts.Topology),
 		nodegroup.Setup(mgr, nodegroup.Options{
 			Settings: opts.NodeGroups, Kinds: optional, Cloud: aws, Metrics: metrics.Registry, ClusterName: opts.ClusterName,
 		}),
 	)
 	if opts.Webhooks {
 		err = errors.Join(err,
-			webhooks.Setup(mgr.GetWebhookServer(), webhooks.Options{Kinds: providers, Fleet: nodes, KubernetesVersion: kubernetes.Current}),
+			webhooks.Setup(mgr.GetWebhookServer(), webhooks.Options{Kinds: providers, Fleet: nodes, Policies: compiled.Current, KubernetesVersion: kubernetes.Current}),
 			mgr.AddReadyzCheck("webhooks", mgr.GetWebhookServer().StartedChecker()),
 		)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/nodegate/nodegate/controllers/nodegroup/groups"
 	"github.com/nodegate/nodegate/controllers/topology"
+	"github.com/nodegate/nodegate/internal/capa"
 	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/internal/kinds"
 )
@@ -18,6 +19,8 @@ func strip(object any) (any, error) {
 	case *apiextensionsv1.CustomResourceDefinition:
 		kinds.StripCRD(typed)
 	case *karpenter.NodeClaim:
+		typed.Strip()
+	case *capa.AWSMachine:
 		typed.Strip()
 	case *corev1.Node:
 		groups.StripNode(typed)

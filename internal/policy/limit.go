@@ -19,6 +19,8 @@ import (
 type Change struct {
 	// Nodes is the most that the change may replace.
 	Nodes int
+	// Uncounted says that there may be nodes which have not been listed yet. That passes no limit.
+	Uncounted bool
 	// Digest is the value that acknowledges this change and no other.
 	Digest string
 	// Before and After are the annotations of the changed object.
@@ -38,16 +40,6 @@ func Digest[Spec any](name string, before, after Spec) string {
 	return "change-" + hex.EncodeToString(sum[:8])
 }
 
-// Limits reports whether a limit on replacements denies or warns for the object.
-func (s *Set) Limits(o Object, now time.Time) bool {
-	for _, p := range s.all() {
-		if p.own(&o, ruleMaxReplaced, now).strictness >= warned {
-			return true
-		}
-	}
-	return false
-}
-
 // Limit applies maxReplacedNodes. An acknowledgement must come with its change,
 // so that one left in place cannot pass the same change a second time.
 func (s *Set) Limit(o Object, change Change, now time.Time) (result rules.Result) {
@@ -59,11 +51,15 @@ func (s *Set) Limit(o Object, change Change, now time.Time) (result rules.Result
 	} else if change.After[key] == change.Digest {
 		return result
 	}
+	nodes := impact.Plural(change.Nodes, "node")
+	if change.Uncounted {
+		nodes = "nodes that nodegate has not counted yet"
+	}
 	for _, p := range s.all() {
-		if r := p.own(&o, ruleMaxReplaced, now); r.strictness != unsaid && change.Nodes > int(*p.spec.MaxReplacedNodes) {
+		if r := p.own(&o, ruleMaxReplaced, now); r.strictness != unsaid && (change.Uncounted || change.Nodes > int(*p.spec.MaxReplacedNodes)) {
 			r.file(&result, rules.Finding{
 				Rule: ruleMaxReplaced, Path: specPath, Fix: fix,
-				Problem: fmt.Sprintf("This change may replace %s, and the limit is %d", impact.Plural(change.Nodes, "node"), *p.spec.MaxReplacedNodes),
+				Problem: fmt.Sprintf("This change may replace %s, and the limit is %d", nodes, *p.spec.MaxReplacedNodes),
 			})
 		}
 	}

@@ -228,21 +228,13 @@ spec:
               mode:
                 description: Mode is that of the rules which this policy defines.
                   Left out, it is deny.
-                enum:
-                - deny
-                - warn
-                - audit
-                - "off"
-                type: string
+                x-kubernetes-preserve-unknown-fields: true
               modes:
                 additionalProperties:
-                  description: Mode is what a rule's findings do.
-                  enum:
-                  - deny
-                  - warn
-                  - audit
-                  - "off"
-                  type: string
+                  description: |-
+                    Mode is what a rule's findings do: deny, warn, audit or off.
+                    The schema leaves its type open, because YAML reads an unquoted off as false.
+                  x-kubernetes-preserve-unknown-fields: true
                 description: Modes sets the mode of single rules, built-in ones too.
                   A key is a rule id, a family such as tags.*, or *.
                 type: object
@@ -390,11 +382,6 @@ spec:
                 type: integer
               mode:
                 description: Mode is spec.mode, or its default.
-                enum:
-                - deny
-                - warn
-                - audit
-                - "off"
                 type: string
               nextExpiry:
                 description: NextExpiry is when the next exception ends.
