@@ -49,7 +49,7 @@ lint: ## Run golangci-lint.
 
 .PHONY: generate
 generate: ## Write the deep-copy functions.
-	$(CONTROLLER_GEN) object paths=./apis/... paths=./internal/karpenter/...
+	$(CONTROLLER_GEN) object paths=./apis/... paths=./internal/karpenter/... paths=./internal/capa/...
 
 .PHONY: crds
 crds:

@@ -6,6 +6,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/nodegate/nodegate/apis/v1alpha1"
 )
 
 var _ = Describe("a group seen for the first time", func() {
@@ -86,4 +88,18 @@ var _ = Describe("an instance that its source drops", func() {
 		g.observe(at(time.Second))
 		Expect(g.readiness()).To(HavePrefix("True ScaledToZero"))
 	})
+})
+
+var _ = It("takes a node of unknown age that turns up unready in a scale-up to be starting, until the timeout", func() {
+	g := ng("g", 2, &Node{Ready: true}, &Node{})
+	g.observe(t0)
+	g.Target = 3
+	g.observe(t0)
+	g.add(&Node{})
+	for _, now := range []time.Time{at(time.Minute), at(2 * time.Minute)} {
+		g.observe(now)
+		Expect(g.status.Nodes).To(Equal(&v1alpha1.NodeCounts{Registered: 3, Ready: 1, Unready: 1, NotStarted: 1}))
+	}
+	g.observe(at(16 * time.Minute))
+	Expect(g.readiness()).To(Equal("False NodesUnready: 1 of 3 nodes ready. 2 nodes unready"))
 })

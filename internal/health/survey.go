@@ -39,6 +39,7 @@ func (t *Tracker) survey(group *Group) *survey {
 		s.Target = 0
 	}
 	var nodeless []Instance
+	newcomers := t.newcomers(group)
 	for _, instance := range group.Instances {
 		if instance.Node == nil {
 			if !instance.Leaving {
@@ -51,6 +52,10 @@ func (t *Tracker) survey(group *Group) *survey {
 			node.Deleting = true
 			s.leaving++
 		}
+		if agelessUnready(instance) && newcomers > 0 {
+			node.Created, node.Starting = t.status.ScaleUp.Request.Start.Time, true
+			newcomers--
+		}
 		if s.add(node, t.limits.Startup, &t.clock) {
 			s.starting = append(s.starting, cmp.Or(instance.Created, node.Created))
 		}
@@ -58,6 +63,24 @@ func (t *Tracker) survey(group *Group) *survey {
 	slices.Sort(s.unready)
 	t.date(s, nodeless)
 	return s
+}
+
+func agelessUnready(instance Instance) bool {
+	return instance.Node != nil && !instance.Node.Ready && instance.Node.Created.IsZero()
+}
+
+// newcomers is for a source that only counts its nodes. Those that turn up unready during a scale-up are taken to be starting.
+func (t *Tracker) newcomers(group *Group) int32 {
+	if request := t.status.ScaleUp.Request; request == nil || t.status.Nodes == nil || t.overdue(request.Start.Time) {
+		return 0
+	}
+	fresh := -t.status.Nodes.Unready
+	for _, instance := range group.Instances {
+		if agelessUnready(instance) {
+			fresh++
+		}
+	}
+	return min(fresh, t.increase())
 }
 
 // date works out since when each instance has had no Node.

@@ -9,6 +9,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
+	"github.com/nodegate/nodegate/internal/capa"
 	"github.com/nodegate/nodegate/internal/karpenter"
 )
 
@@ -16,7 +17,7 @@ import (
 func New() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme,
-		v1alpha1.AddToScheme, karpenter.AddToScheme, clusterv1.AddToScheme)
+		v1alpha1.AddToScheme, karpenter.AddToScheme, clusterv1.AddToScheme, capa.AddToScheme)
 	utilruntime.Must(builder.AddToScheme(scheme))
 	return scheme
 }

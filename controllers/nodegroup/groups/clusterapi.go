@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
+	"github.com/nodegate/nodegate/internal/capa"
 	"github.com/nodegate/nodegate/internal/kinds"
 )
 
@@ -49,6 +50,7 @@ func MachinePools(optional *kinds.Cache) (Source, error) {
 
 func (g machineGroups) indexed() (Source, error) {
 	return g, errors.Join(
+		g.cache.Want(&capa.AWSMachine{}),
 		g.cache.Index(g.newObject(), g.label, func(group client.Object) []string { return []string{groupKey(group)} }),
 		g.cache.Index(&clusterv1.Machine{}, g.label, func(machine client.Object) []string { return unlessEmpty(g.memberKey(machine)) }),
 	)
@@ -71,20 +73,36 @@ func (g machineGroups) Watch(ctx context.Context, changed func(Ref)) error {
 	groupChanged := func(group client.Object, _ bool) {
 		changed(Ref{Kind: g.kind, Namespace: group.GetNamespace(), Name: group.GetName()})
 	}
+	memberChanged := func(member client.Object) {
+		// Groups that cannot be listed now will each cause an event.
+		list, key := g.newList(), g.memberKey(member)
+		if key == "" || g.cache.List(ctx, list, matching(g.label, key)) != nil {
+			return
+		}
+		items, _ := meta.ExtractList(list)
+		for _, item := range items {
+			groupChanged(item.(client.Object), false)
+		}
+	}
 	return errors.Join(
 		onChange(g.cache, g.newObject(), groupChanged),
-		onChange(g.cache, &clusterv1.Machine{}, func(machine *clusterv1.Machine, _ bool) {
-			// Groups that cannot be listed now will each cause an event.
-			list, key := g.newList(), g.memberKey(machine)
-			if key == "" || g.cache.List(ctx, list, matching(g.label, key)) != nil {
-				return
-			}
-			items, _ := meta.ExtractList(list)
-			for _, item := range items {
-				groupChanged(item.(client.Object), false)
-			}
-		}),
+		onChange(g.cache, &clusterv1.Machine{}, func(machine *clusterv1.Machine, _ bool) { memberChanged(machine) }),
+		onChange(g.cache, &capa.AWSMachine{}, func(machine *capa.AWSMachine, _ bool) { memberChanged(machine) }),
 	)
+}
+
+// imageOf is empty unless the Machine has an AWSMachine that names its AMI.
+func (g machineGroups) imageOf(ctx context.Context, machine *clusterv1.Machine) (string, error) {
+	ref := machine.Spec.InfrastructureRef
+	if ref.GroupKind() != capa.AWSMachineKind.GroupKind() {
+		return "", nil
+	}
+	var instance capa.AWSMachine
+	err := g.cache.Get(ctx, client.ObjectKey{Namespace: machine.Namespace, Name: ref.Name}, &instance, client.UnsafeDisableDeepCopy)
+	if errors.Is(err, kinds.ErrNotInstalled) || errors.Is(err, kinds.ErrNotSynced) {
+		return "", nil
+	}
+	return instance.Spec.AMI.ID, client.IgnoreNotFound(err)
 }
 
 func (g machineGroups) Observe(ctx context.Context, ref Ref) (*Snapshot, error) {
@@ -99,7 +117,11 @@ func (g machineGroups) Observe(ctx context.Context, ref Ref) (*Snapshot, error) 
 	s := &Snapshot{Discoverable: true, Class: ClassRef{KindLaunchClass, group.GetLabels()[v1alpha1.LabelLaunchClass]}}
 	s.Created, s.Deleting, s.Bounds = group.GetCreationTimestamp().Time, group.GetDeletionTimestamp() != nil, autoscalerBounds(group)
 	for i := range machines.Items {
-		s.addMachine(&machines.Items[i])
+		image, err := g.imageOf(ctx, &machines.Items[i])
+		if err != nil {
+			return nil, err
+		}
+		s.addMachine(&machines.Items[i], image)
 	}
 	switch typed := group.(type) {
 	case *clusterv1.MachineDeployment:

@@ -26,10 +26,10 @@ var blindReasons = []string{
 }
 
 // addMachine never reads a condition's message, which can quote bootstrap data.
-func (s *Snapshot) addMachine(machine *clusterv1.Machine) {
+func (s *Snapshot) addMachine(machine *clusterv1.Machine, image string) {
 	conditions := machine.Status.Conditions
 	instance := health.Instance{
-		ID: machine.Name, Created: machine.CreationTimestamp.Time,
+		ID: machine.Name, Image: image, Created: machine.CreationTimestamp.Time,
 		NeverJoined: !machine.Status.NodeRef.IsDefined(), Leaving: machine.DeletionTimestamp != nil,
 	}
 	nodeReady := condition.Get(conditions, clusterv1.MachineNodeReadyCondition)
