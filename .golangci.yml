@@ -61,6 +61,8 @@ linters:
     rules:
       # Ginkgo and Gomega are made to be dot-imported.
       - {path: '_test\.go$', linters: [revive, staticcheck], text: dot.imports}
+      # A Ginkgo container returns a bool only so that it can stand in `var _ =`.
+      - {path: '_test\.go$', linters: [unparam], text: 'result 0 \(bool\) is never used'}
 
 formatters:
   enable: [gofmt]

@@ -24,7 +24,8 @@ var _ = DescribeTable("the webhook and check agree", func(verdict string, class 
 
 		Expect(checked.Succeeded).To(Equal(verdict != "deny"), checked.Output)
 		Expect(applied.Succeeded).To(Equal(checked.Succeeded), applied.Output)
-		Expect(len(ruleIDs(checked.Output)) == 0).To(Equal(verdict == "allow"), checked.Output)
+		silent := len(ruleIDs(checked.Output)) == 0
+		Expect(silent).To(Equal(verdict == "allow"), checked.Output)
 		// Karpenter's CRD refuses some specs before any webhook sees them.
 		if kind == "LaunchClass" || applied.Succeeded || strings.Contains(applied.Output, "(nodegate ") {
 			Expect(ruleIDs(applied.Output)).To(ConsistOf(ruleIDs(checked.Output)), applied.Output)

@@ -25,18 +25,18 @@ var _ = Describe("AMIs", func() {
 		},
 		Entry("A1 AL2023", "al2023@latest",
 			imageNames{p1: "amd64-standard", p2: "amd64-nvidia", p3: "amd64-neuron", p4: "arm64-standard", p5: "arm64-nvidia"},
-			"ami-amd64-standard"+std("amd64"), "ami-amd64-nvidia"+gpu("amd64"), "ami-amd64-neuron"+neuron("amd64"),
+			"ami-amd64-standard"+std("amd64"), "ami-amd64-nvidia"+gpu("amd64"), "ami-amd64-neuron"+neuron,
 			"ami-arm64-standard"+std("arm64"), "ami-arm64-nvidia"+gpu("arm64")),
 		Entry("A2 AL2", "al2@latest", imageNames{p6: "amd64-standard", p7: "amd64-nvidia", p8: "arm64-standard"},
-			"ami-amd64-standard"+std("amd64"), "ami-amd64-nvidia"+gpu("amd64"), "ami-amd64-nvidia"+neuron("amd64"), "ami-arm64-standard"+std("arm64")),
+			"ami-amd64-standard"+std("amd64"), "ami-amd64-nvidia"+gpu("amd64"), "ami-amd64-nvidia"+neuron, "ami-arm64-standard"+std("arm64")),
 		Entry("A3 Bottlerocket", "bottlerocket@latest",
 			imageNames{p9: "amd64-standard", p10: "arm64-standard", p11: "amd64-nvidia", p12: "arm64-nvidia"},
-			"ami-amd64-standard"+std("amd64"), "ami-amd64-standard"+neuron("amd64"), "ami-arm64-standard"+std("arm64"),
+			"ami-amd64-standard"+std("amd64"), "ami-amd64-standard"+neuron, "ami-arm64-standard"+std("arm64"),
 			"ami-amd64-nvidia"+gpu("amd64"), "ami-arm64-nvidia"+gpu("arm64")),
 		Entry("A4 Windows 2019", "windows2019@latest", imageNames{p13: "amd64-standard"}, "ami-amd64-standard"+win("10.0.17763")),
 		Entry("A5 Windows 2022", "windows2022@latest", imageNames{p14: "amd64-standard"}, "ami-amd64-standard"+win("10.0.20348")),
 		Entry("A6 Bottlerocket without its NVIDIA variants", "bottlerocket@latest", imageNames{p9: "amd64-standard", p10: "arm64-standard"},
-			"ami-amd64-standard"+std("amd64"), "ami-amd64-standard"+neuron("amd64"), "ami-arm64-standard"+std("arm64")),
+			"ami-amd64-standard"+std("amd64"), "ami-amd64-standard"+neuron, "ami-arm64-standard"+std("arm64")),
 	)
 
 	It("A7 takes the newest image that a tag matches", func() {

@@ -47,9 +47,7 @@ func std(a string) string {
 
 func gpu(a string) string { return arch(a) + " karpenter.k8s.aws/instance-gpu-count Exists []" }
 
-func neuron(a string) string {
-	return arch(a) + " karpenter.k8s.aws/instance-accelerator-count Exists []"
-}
+var neuron = arch("amd64") + " karpenter.k8s.aws/instance-accelerator-count Exists []"
 
 func win(build string) string {
 	return " kubernetes.io/os In [windows]" + arch("amd64") + " node.kubernetes.io/windows-build In [" + build + "]"

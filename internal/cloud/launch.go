@@ -158,7 +158,7 @@ func dryRun[In, Out any](
 	ctx context.Context, l *launcher, action string, call func(context.Context, In, ...func(*ec2.Options)) (Out, error), in In,
 ) (LaunchVerdict, error) {
 	if cause := l.ignored.Load(); cause != nil {
-		return LaunchVerdict{Result: LaunchDryRunIgnored, Cause: cause}, nil
+		return LaunchVerdict{Result: LaunchDryRunIgnored, Cause: cause}, nil //nolint:nilerr // The cause is part of the verdict.
 	}
 	_, err := call(ctx, in, func(o *ec2.Options) { o.Retryer = aws.NopRetryer{} })
 	if err == nil {

@@ -18,7 +18,7 @@ const AnnotationHashVersion = "karpenter.k8s.aws/ec2nodeclass-hash-version"
 // OpenSpec decodes an EC2NodeClass spec and keeps the fields that a newer Karpenter has added.
 type OpenSpec struct {
 	v1alpha1.NodeClassSpec
-	Newer map[string]jsontext.Value `json:",embed"`
+	Newer map[string]jsontext.Value `json:",embed"` //nolint:staticcheck // The option is JSON v2's.
 }
 
 // NodeClassEdit is an update of an EC2NodeClass. Both specs must have their defaults.

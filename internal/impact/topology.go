@@ -151,7 +151,7 @@ func (e *GroupEdit) conclude(o *outcome, changed []string) Change {
 		change.Because = o.causes
 	case o.doubt != "" && replaced < len(e.Machines):
 		change = e.Row(Unknown, o.doubt)
-		change.Replaced, change.Because = replaced, append(o.causes, o.doubtful...)
+		change.Replaced, change.Because = replaced, slices.Concat(o.causes, o.doubtful)
 	case replaced > 0:
 		change.Effect, change.Replaced, change.Because = Rollout, replaced, o.causes
 	case resized:

@@ -44,7 +44,8 @@ var _ = Describe("rollout progress", func() {
 			change(f)
 			g := f.progress(now).Groups[0]
 			Expect(strings.TrimSpace(fmt.Sprintf("%s %s %d/%d %s", g.Name, g.State, g.UpToDate, g.Total, g.Message))).To(Equal(want))
-			Expect(g.Machine != "").To(Equal(g.State == v1alpha1.RolloutStalled))
+			namesMachine := g.Machine != ""
+			Expect(namesMachine).To(Equal(g.State == v1alpha1.RolloutStalled))
 		},
 		Entry("within its time", func(f *fixture) { f.outdated() }, 24, "shop-web RollingOut 1/2"),
 		Entry("at the end of it", func(f *fixture) { f.outdated() }, 25,

@@ -22,9 +22,9 @@ var topologyScenes = []scene{
 				return s.cp.Client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: store}})
 			}),
 			create(capi.Class(store)[2:]),
-			waitFor("create", "blueprintreport/standard").in(store),
-			waitFor("condition=Ready=False", "blueprintreport/standard").in(store),
-			conditionMessage("BlueprintResolved", "blueprintreport/standard").in(store).
+			waitFor("create", "blueprintreport/standard").inStore(),
+			waitFor("condition=Ready=False", "blueprintreport/standard").inStore(),
+			conditionMessage("BlueprintResolved", "blueprintreport/standard").inStore().
 				showing("GenericInfrastructureClusterTemplate/network", "KubeadmControlPlaneTemplate/control-plane"),
 		},
 	},
@@ -33,11 +33,11 @@ var topologyScenes = []scene{
 		story: "Say the templates arrive, and Cluster API builds a Cluster from the class. Then someone overwrites a label on a Machine.",
 		steps: []step{
 			create(slices.Concat(capi.Class(store)[:2], capi.Cluster{Namespace: store, Name: "shop", Workers: 3}.Objects())),
-			kubectl("get", "blueprintreports").in(store).showing("standard True 7/7 1").eventually(),
-			kubectl("get", "topologyreports").in(store).showing("shop True 4/4 0").eventually(),
-			kubectl("label", "machine/shop-web-0", "class=other", "--overwrite").in(store),
-			waitFor("condition=MetadataInSync=False", "topologyreport/shop").in(store),
-			kubectl("get", "topologyreport/shop", "-o", "jsonpath={.status.differences[0]}").in(store).
+			kubectl("get", "blueprintreports").inStore().showing("standard True 7/7 1").eventually(),
+			kubectl("get", "topologyreports").inStore().showing("shop True 4/4 0").eventually(),
+			kubectl("label", "machine/shop-web-0", "class=other", "--overwrite").inStore(),
+			waitFor("condition=MetadataInSync=False", "topologyreport/shop").inStore(),
+			kubectl("get", "topologyreport/shop", "-o", "jsonpath={.status.differences[0]}").inStore().
 				showing(`"found":"other"`, "ClusterClass/standard spec.workers.machineDeployments[general].metadata"),
 		},
 	},
@@ -47,7 +47,7 @@ func create(objects []*unstructured.Unstructured) backstage {
 	return func(ctx context.Context, s *stage) error { return capi.Create(ctx, s.cp.Client, objects...) }
 }
 
-// in runs a kubectl command in a namespace.
-func (c command) in(namespace string) command {
-	return kubectl(slices.Concat([]string{"-n", namespace}, c.words[1:])...)
+// inStore runs a kubectl command in the topology's namespace.
+func (c command) inStore() command {
+	return kubectl(slices.Concat([]string{"-n", store}, c.words[1:])...)
 }

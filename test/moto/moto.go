@@ -44,11 +44,11 @@ func Start(ctx context.Context, log io.Writer) (*Server, error) {
 	cmd := exec.Command(strings.TrimSpace(string(binary)), "--host", host, "--port", port)
 	cmd.Stdout, cmd.Stderr = log, log
 	// Python's SDK takes a blank profile for the name of one.
-	env := slices.DeleteFunc(controlplane.EnvWithAWS(server.Env), func(entry string) bool {
+	cmd.Env = slices.DeleteFunc(controlplane.EnvWithAWS(server.Env), func(entry string) bool {
 		return strings.HasPrefix(entry, "AWS_") && strings.HasSuffix(entry, "=")
 	})
 	// An image registered through moto's API loses its architecture.
-	cmd.Env = append(env, "MOTO_AMIS_PATH="+controlplane.Path("test", "moto", "testdata", "amis.json"))
+	cmd.Env = append(cmd.Env, "MOTO_AMIS_PATH="+controlplane.Path("test", "moto", "testdata", "amis.json"))
 	if server.Process, err = controlplane.StartProcess(ctx, cmd, "http://"+address+"/moto-api/"); err != nil {
 		return nil, err
 	}

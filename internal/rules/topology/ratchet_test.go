@@ -37,6 +37,7 @@ var _ = It("denies exactly the syntax that Cluster API's own validation refuses"
 		in := inCluster()
 		own := &in.Cluster.Spec.Topology.ControlPlane.Metadata
 		own.Labels, own.Annotations = metadata.Example(2*seed), metadata.Example(2*seed+1)
-		Expect(topology.Rules.Check(in).Verdict() == rules.Deny).To(Equal(len(own.Validate(nil)) > 0), "%q", *own)
+		denied := topology.Rules.Check(in).Verdict() == rules.Deny
+		Expect(denied).To(Equal(len(own.Validate(nil)) > 0), "%q", *own)
 	}
 })
