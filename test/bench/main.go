@@ -24,6 +24,7 @@ var suites = []suite{
 	{"check", checkSuite},
 	{"node-groups", nodeGroupsSuite},
 	{"plan", planSuite},
+	{"policies", policiesSuite},
 	{"reports", reportsSuite},
 	{"status", statusSuite},
 }

@@ -57,7 +57,7 @@ func run(ctx context.Context) (err error) {
 func unlessInterrupted(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		fmt.Println("\nStopping.")
-		return nil
+		return nil //nolint:nilerr // An interrupt is how the demo is meant to end.
 	}
 	return err
 }
@@ -86,7 +86,7 @@ func perform(ctx context.Context, s *stage, folder *folder) (err error) {
 	}
 	defer func() { err = errors.Join(err, manager.Stop()) }()
 
-	if err := s.play(ctx, slices.Concat(scenes, topologyScenes, nodeGroupScenes)); err != nil {
+	if err := s.play(ctx, slices.Concat(scenes, topologyScenes, nodeGroupScenes, policyScenes)); err != nil {
 		return fmt.Errorf("%w\nnodegate's log is %s", err, log.Name())
 	}
 	if err := handOver(s, folder); err != nil {
