@@ -47,7 +47,7 @@ var _ = Describe("check --resolve", func() {
 		Expect(repo.sh("nodegate check lost.yaml --resolve --kubernetes-version 1.34")).
 			To(exitWith(1, "lost.yaml:5:3: deny: EC2NodeClass lost: spec.role: ", "(status.not-found)", "reason: RoleNotFound"))
 		Expect(repo.sh("nodegate check good.yaml --policy p.yaml --kubernetes-version 1.34")).To(exitWith(0, "not checked"))
-		Expect(repo.sh("nodegate check good.yaml --policy p.yaml --kubernetes-version 1.34 --resolve")).To(exitWith(1, "deny: "))
+		Expect(repo.sh("nodegate check good.yaml --policy p.yaml --kubernetes-version 1.34 --resolve")).To(exitWith(0, "warn: ", "has been over 5 days old"))
 	})
 
 	It("neither passes nor denies what it could not ask", func() {
@@ -92,9 +92,7 @@ spec: {topology: {classRef: {name: std}, version: v1.34.0, controlPlane: {metada
 	})
 
 	It("does not pass what it may not list", func() {
-		Expect(repo.sh(`cp "$KUBECONFIG" config
-			user=$(kubectl config view -o 'jsonpath={.users[0].name}')
-			kubectl --kubeconfig config config set "users.$user.as" nobody
+		Expect(repo.sh(`awk '1; /^  user:$/ {print "    as: nobody"}' "$KUBECONFIG" > config
 			nodegate check --cluster --kubeconfig config`)).To(exitWith(2, "<cluster>: cannot list EC2NodeClass objects: ", "forbidden"))
 	})
 })

@@ -37,7 +37,7 @@ var _ = It("holds a plan to the limit, until that very change is acknowledged", 
 	})
 	const plan = "nodegate plan --current now.yaml --policy p.yaml -f "
 	refused := repo.sh(plan + "new.yaml")
-	Expect(refused).To(exitWith(1, "deny: EC2NodeClass default: This change may replace 2 nodes, and the limit is 1"))
+	Expect(refused).To(exitWith(1, "deny: EC2NodeClass default: ", "This change may replace 2 nodes, and the limit is 1"))
 
 	annotation := regexp.MustCompile(`nodegate.io/acknowledge-replacement: [\w-]+`).FindString(refused.Stdout)
 	acknowledge := "sed -e 's|{name: default|&, annotations: {" + annotation + "}|' "

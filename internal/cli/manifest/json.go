@@ -32,9 +32,6 @@ const jsonSpace = " \t\r\n"
 
 // parseJSON returns the values that come before an error, too.
 func parseJSON(c chunk) (values []*parsed, _ *Error) {
-	if overEntryLimit(c.text, jsonEntryMarks) {
-		return nil, errorAt(c.line, tooManyEntries)
-	}
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(c.text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	at, passed := Position{Line: c.line, Column: 1}, 0
 	for {
@@ -56,6 +53,9 @@ func parseJSON(c chunk) (values []*parsed, _ *Error) {
 
 // jsonValue decodes and encodes as kubectl does, which settles repeated keys and writes 3000.0 as 3000.
 func jsonValue(text []byte, at Position) (*parsed, *Error) {
+	if overEntryLimit(text, jsonEntryMarks) {
+		return nil, errorAt(at.Line, tooManyEntries)
+	}
 	if overDepthLimit(text) {
 		return nil, errorAt(at.Line, tooDeep)
 	}

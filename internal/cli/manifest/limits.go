@@ -16,7 +16,7 @@ const (
 	// MaxDocumentBytes also bounds a JSON stream, and a List not laid out as by kubectl, which are parsed whole.
 	MaxDocumentBytes = 32 << 20
 	// MaxEntries bounds a document's keys and items, since each costs far more memory than text.
-	MaxEntries = 2_000_000
+	MaxEntries = 500_000
 	MaxDepth   = 500
 	// MaxAliasBytes bounds what aliases and merges add to a document.
 	MaxAliasBytes = 4 << 20

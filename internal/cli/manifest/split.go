@@ -23,6 +23,9 @@ func (c chunk) lineAt(offset int) int {
 	return c.line + bytes.Count(c.text[:min(max(offset, 0), len(c.text))], []byte("\n"))
 }
 
+// maxChunkLines ends a flood of short lines early. It leaves room for a stream of indented JSON objects.
+const maxChunkLines = 4 * MaxEntries
+
 // splitter cuts a stream where kubectl would. Unlike kubectl's reader it counts
 // lines, bounds its memory, and goes on after a bad separator.
 type splitter struct {
@@ -51,6 +54,8 @@ func (s *splitter) split(input io.Reader, emit func(chunk)) *Error {
 			return errorAt(0, fileTooLarge)
 		case len(s.buffer) > MaxDocumentBytes:
 			return errorAt(current.line, documentTooLarge)
+		case line-current.line > maxChunkLines:
+			return errorAt(current.line, tooManyEntries)
 		case err != nil && !atEnd:
 			return fileError(err)
 		}

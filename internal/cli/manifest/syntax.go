@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"fmt"
+	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -41,6 +42,14 @@ func syntaxError(c chunk, err error) *Error {
 	}
 	if marked := templateLine(c, line-1, noticed); marked != 0 {
 		return errorAt(marked, "invalid YAML: "+unrenderedTemplate)
+	}
+	for number, text := range linesOf(c, line-1, noticed) {
+		switch {
+		case bytes.HasPrefix(text, []byte("```")):
+			return errorAt(number, "invalid YAML: this is a Markdown code fence. Remove the lines of backticks")
+		case bytes.Contains(text, []byte(":\u00a0")):
+			return errorAt(number, "invalid YAML: a no-break space follows the colon, as in text copied from a web page. Type a plain space")
+		}
 	}
 	if strings.Contains(problem, "cannot start any token") {
 		message += ". Indent with spaces, and put a value that starts with @, % or ` in quotes"
@@ -125,17 +134,24 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 
 // templateLine is the first line from first to last that holds a template's mark, or 0.
 func templateLine(c chunk, first, last int) int {
-	number := c.line
-	for line := range bytes.Lines(c.text) {
-		if number > last {
-			break
-		}
-		if number >= first && templateMark().Match(line) {
+	for number, line := range linesOf(c, first, last) {
+		if templateMark().Match(line) {
 			return number
 		}
-		number++
 	}
 	return 0
+}
+
+func linesOf(c chunk, first, last int) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		number := c.line
+		for line := range bytes.Lines(c.text) {
+			if number > last || (number >= first && !yield(number, line)) {
+				return
+			}
+			number++
+		}
+	}
 }
 
 func forbiddenInYAML(r rune) bool {

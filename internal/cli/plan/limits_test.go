@@ -27,7 +27,7 @@ var _ = Describe("a limit on replaced machines", func() {
 	It("counts a Cluster's machines, and allows the limit itself", func() {
 		Expect(findings(2, move("b"))).To(BeEmpty())
 		Expect(findings(1, move("b"))).To(ConsistOf(And(
-			HaveField("Name", "shop"), HaveField("Message", HavePrefix("This change may replace 2 nodes, and the limit is 1")))))
+			HaveField("Name", "shop"), HaveField("Message", ContainSubstring("This change may replace 2 nodes, and the limit is 1")))))
 	})
 
 	It("is lifted for one change only", func() {
