@@ -3,4 +3,5 @@ resources:
   - role.yaml
   - role_binding.yaml
   - leader_election.yaml
+  - certificate_reader.yaml
   - user_roles.yaml

@@ -6,7 +6,11 @@ metadata:
 rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [get, create, update]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [nodegate]
+    verbs: [get, update]
   - apiGroups: [""]
     resources: [events]
     verbs: [create, patch]
