@@ -7,7 +7,12 @@ import (
 )
 
 func TestGCPercent(t *testing.T) {
-	for liveMiB, want := range map[uint64]int{0: 100, 16: 100, 32: 50, 64: 25, 4096: 25} {
-		NewWithT(t).Expect(gcPercent(liveMiB<<20)).To(Equal(want), "%d MiB live", liveMiB)
+	for _, c := range []struct {
+		liveMiB        uint64
+		calm, bursting int
+	}{{0, 100, 300}, {16, 100, 300}, {32, 50, 100}, {56, 28, 28}, {64, 25, 25}, {4096, 25, 25}} {
+		g := NewWithT(t)
+		g.Expect(gcPercent(c.liveMiB<<20, false)).To(Equal(c.calm), "%d MiB live", c.liveMiB)
+		g.Expect(gcPercent(c.liveMiB<<20, true)).To(Equal(c.bursting), "%d MiB live, in a burst", c.liveMiB)
 	}
 }

@@ -26,7 +26,9 @@ func (r *reader) readArchive(text string) {
 		return
 	}
 	kept := 0
-	var body strings.Builder
+	// One allocation holds every part, since together they are shorter than the text.
+	var bodies strings.Builder
+	bodies.Grow(len(text))
 	chunk := make([]byte, 4096)
 	for number := 1; ; number++ {
 		r.where = "part " + strconv.Itoa(number)
@@ -43,14 +45,14 @@ func (r *reader) readArchive(text string) {
 				"Put each boundary on a line of its own, and an empty line between a part's headers and its content")
 			return
 		}
-		body.Reset()
-		if _, err := io.CopyBuffer(&body, part, chunk); err != nil {
+		start := bodies.Len()
+		if _, err := io.CopyBuffer(&bodies, part, chunk); err != nil {
 			r.reportUnreadableBody(err)
 			return
 		}
-		contentType := part.Header.Get("Content-Type")
-		kept += len("--//\nContent-Type: \n\n") + len(contentType) + keptBytes(body.String())
-		r.readPart(contentType, body.String())
+		contentType, body := part.Header.Get("Content-Type"), bodies.String()[start:]
+		kept += len("--//\nContent-Type: \n\n") + len(contentType) + keptBytes(body)
+		r.readPart(contentType, body)
 	}
 }
 
