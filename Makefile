@@ -1,4 +1,10 @@
 IMG ?= nodegate:dev
+DIST ?= dist
+PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
+BINARIES = $(PLATFORMS:%=bin/release/%/nodegate)
+LDFLAGS = -s -w -X github.com/nodegate/nodegate/internal/cli.releaseVersion=$(VERSION)
+INSTALLER = manifests="$$("$$(hack/control-plane.sh)/kubectl" kustomize config/default)" && \
+	printf '%s\n' "$$manifests" | sed 's|image: nodegate:dev|image: $(IMG)|'
 CONTROLLER_GEN := go tool controller-gen
 GOLANGCI_LINT ?= golangci-lint
 
@@ -13,7 +19,7 @@ help: ## List the targets.
 
 .PHONY: build
 build: ## Write bin/nodegate, and link it as a kubectl plugin. VERSION overrides the version that Go records.
-	go build -ldflags="-s -w -X github.com/nodegate/nodegate/internal/cli.releaseVersion=$(VERSION)" -o bin/nodegate .
+	go build -ldflags="$(LDFLAGS)" -o bin/nodegate .
 	ln -sf nodegate bin/kubectl-nodegate
 
 .PHONY: demo
@@ -56,16 +62,40 @@ crds:
 	$(CONTROLLER_GEN) crd paths=./apis/... output:crd:artifacts:config=config/crd/bases
 
 .PHONY: manifests
-manifests: crds ## Write the CRDs, the RBAC role and the webhook configurations.
+manifests: crds ## Write the CRDs, the RBAC role and the webhook configurations, and their copies in the chart.
 	$(CONTROLLER_GEN) rbac:roleName=manager-role webhook paths="{./controllers/...,./webhooks/...,./internal/...}"
+	hack/chart.sh
 
 .PHONY: docs
 docs: ## Write docs/rules.md.
 	go run ./hack/rulesdoc
 
+.PHONY: build-installer
+build-installer: ## Write dist/install.yaml, which runs the image IMG.
+	mkdir -p $(DIST)
+	$(INSTALLER) >$(DIST)/install.yaml
+
+.PHONY: chart
+chart: ## Package the Helm chart in dist/, as VERSION.
+	$(if $(VERSION),,$(error set VERSION, such as VERSION=v0.1.0))
+	helm="$$(hack/helm.sh)" && "$$helm" package config/chart --destination $(DIST) --version $(VERSION:v%=%) --app-version $(VERSION)
+
+.PHONY: archives
+archives: chart build-installer $(BINARIES) ## Write the chart, the installer, an archive for each of PLATFORMS, and checksums.
+	go run ./hack/release -version $(VERSION) -out $(DIST) $(RELEASE_FLAGS) $(BINARIES)
+
+.PHONY: release
+release: RELEASE_FLAGS = -image $(IMG)
+release: archives ## Write all that and the image IMG, with no Docker engine.
+
+bin/release/%/nodegate: FORCE
+	CGO_ENABLED=0 GOOS=$(word 1,$(subst _, ,$*)) GOARCH=$(word 2,$(subst _, ,$*)) go build -trimpath -ldflags="$(LDFLAGS)" -o $@ .
+
+FORCE:
+
 .PHONY: docker-build
 docker-build: ## Build the image IMG.
-	docker build -t $(IMG) .
+	docker build --build-arg VERSION=$(VERSION) -t $(IMG) .
 
 .PHONY: install
 install: ## Install the CRDs in the current cluster.
@@ -73,7 +103,7 @@ install: ## Install the CRDs in the current cluster.
 
 .PHONY: deploy
 deploy: ## Run the image IMG in the current cluster, which needs cert-manager.
-	kubectl kustomize config/default | sed 's|image: nodegate:dev|image: $(IMG)|' | kubectl apply --server-side -f -
+	$(INSTALLER) | kubectl apply --server-side -f -
 
 .PHONY: undeploy
 undeploy: ## Remove nodegate from the current cluster, webhooks first. CRDs and their objects stay.

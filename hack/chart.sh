@@ -10,7 +10,7 @@ rm -rf "$out"
 mkdir -p "$out/core" "$out/monitoring"
 "$kubectl" kustomize config/default --output "$out/core"
 "$kubectl" kustomize config/prometheus --output "$out/monitoring"
-cp config/grafana/nodegate.json "$out"
+"$kubectl" kustomize config/grafana --output "$out/dashboard.yaml"
 
 # Helm makes the namespace, and the objects that values shape have templates.
 rm "$out"/core/v1_namespace_* "$out"/core/*_{deployment,serviceaccount,poddisruptionbudget,networkpolicy}_*

@@ -7,14 +7,5 @@
 {{- end }}
 {{- if .Values.dashboard.enabled }}
 ---
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: nodegate-dashboard
-  namespace: {{ .Release.Namespace | quote }}
-  labels:
-    app.kubernetes.io/name: nodegate
-    grafana_dashboard: "1"
-data:
-  {{- (.Files.Glob "generated/*.json").AsConfig | nindent 2 }}
+{{ include "nodegate.relocate" (list (.Files.Get "generated/dashboard.yaml") .Release.Namespace) }}
 {{- end }}
