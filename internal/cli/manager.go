@@ -5,9 +5,11 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -57,8 +59,9 @@ ENABLE_WEBHOOKS=false runs the controllers alone.`,
 	flags.StringVar(&opts.LaunchRoleARN, "launch-role-arn", "", "IAM role that --launch-check assumes, usually Karpenter's (default: nodegate's own identity)")
 	flags.StringVar(&opts.HealthProbeAddress, "health-probe-bind-address", ":8081", "address of /healthz and /readyz; 0 turns them off")
 	flags.StringVar(&opts.PprofAddress, "pprof-bind-address", "0", "address of /debug/pprof, which has no authentication; 0 turns it off")
-	flags.BoolVar(&opts.LeaderElection, "leader-elect", false, "run the controllers in one replica at a time")
-	flags.StringVar(&opts.LeaderElectionNamespace, "leader-election-namespace", "", "namespace of the leader's Lease (default: the pod's own)")
+	flags.BoolVar(&opts.Leader.Elect, "leader-elect", false, "run the controllers in one replica at a time")
+	flags.StringVar(&opts.Leader.Namespace, "leader-election-namespace", "", "namespace of the leader's Lease (default: the pod's own)")
+	flags.DurationVar(&opts.ShutdownDelay, "shutdown-delay", 0, "how long the webhooks go on answering after SIGTERM, while the Service drops this replica")
 	flags.BoolVar(&opts.HTTP2, "enable-http2", false, "offer HTTP/2 on the webhook and metrics ports")
 
 	flags.DurationVar(&opts.Topology.Grace, "audit-grace", 30*time.Second, "how long a topology's metadata may take to arrive before it counts as drift")
@@ -75,6 +78,14 @@ ENABLE_WEBHOOKS=false runs the controllers alone.`,
 	flags.StringVar(&opts.Webhook.CertDir, "webhook-cert-path", "", "folder of the webhooks' certificate (default: k8s-webhook-server/serving-certs in the temporary folder)")
 	flags.StringVar(&opts.Webhook.CertName, "webhook-cert-name", "tls.crt", "file of the webhooks' certificate")
 	flags.StringVar(&opts.Webhook.KeyName, "webhook-cert-key", "tls.key", "file of the webhooks' key")
+	flags.Func("webhook-certificate", "`NAMESPACE/NAME` of the cert-manager Certificate behind those files, to explain when it is not ready", func(value string) error {
+		namespace, name, _ := strings.Cut(value, "/")
+		if len(validation.IsDNS1123Label(namespace))+len(validation.IsDNS1123Subdomain(name)) > 0 {
+			return errors.New("write it as NAMESPACE/NAME")
+		}
+		opts.Certificate.Namespace, opts.Certificate.Name = namespace, name
+		return nil
+	})
 
 	flags.StringVar(&opts.Metrics.BindAddress, "metrics-bind-address", "0", "address of /metrics, such as :8443; 0 turns it off")
 	flags.BoolVar(&opts.Metrics.SecureServing, "metrics-secure", true, "serve metrics over HTTPS, to callers that the API server authorizes")

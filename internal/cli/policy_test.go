@@ -18,6 +18,7 @@ var _ = DescribeTable("check --policy",
 	Entry("warns", nodePolicy("mode: warn, "+needsOwner), "", 0, ": warn: "),
 	Entry("fails on a warning if asked", nodePolicy("mode: warn, "+needsOwner), "--fail-on warn", 1, ": warn: "),
 	Entry("shows an audit, and passes", nodePolicy("mode: audit, "+needsOwner), "--fail-on warn", 0, ": audit: ", "1 clean"),
+	Entry("takes a bare off, which YAML reads as false", nodePolicy("mode: off, "+needsOwner), "--fail-on warn", 0, "1 clean"),
 	Entry("refuses a misspelt policy", nodePolicy("requireIMDSV2: true"), "", 2, "p.yaml:4: spec.requireIMDSV2: ", `Write "requireIMDSv2"`),
 	Entry("refuses an unknown mode", nodePolicy("mode: enforce, "+needsOwner), "", 2, "p.yaml:4: spec.mode: "),
 	Entry("refuses bad CEL", nodePolicy("custom: [{name: a, expression: '1 +', message: m}]"), "", 2, "spec.custom[0].expression"),
@@ -38,6 +39,9 @@ var _ = It("holds a plan to the limit, until that very change is acknowledged", 
 	const plan = "nodegate plan --current now.yaml --policy p.yaml -f "
 	refused := repo.sh(plan + "new.yaml")
 	Expect(refused).To(exitWith(1, "deny: EC2NodeClass default: ", "This change may replace 2 nodes, and the limit is 1"))
+
+	withoutClaims := "head -n 9 now.yaml | nodegate plan --current - --policy p.yaml -f new.yaml"
+	Expect(repo.sh(withoutClaims)).To(exitWith(1, "has not counted", "The dump holds no NodeClaims"))
 
 	annotation := regexp.MustCompile(`nodegate.io/acknowledge-replacement: [\w-]+`).FindString(refused.Stdout)
 	acknowledge := "sed -e 's|{name: default|&, annotations: {" + annotation + "}|' "

@@ -53,6 +53,6 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(newCheckCommand(), newPlanCommand(), newStatusCommand(), newManagerCommand())
-	root.AddCommand(newRulesCommand(), newExplainCommand(), newVersionCommand())
+	root.AddCommand(newRulesCommand(), newExplainCommand(), newDoctorCommand(), newVersionCommand())
 	return root
 }

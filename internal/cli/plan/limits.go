@@ -58,19 +58,22 @@ func (l *limiter) addTo(report *Report) {
 		return strings.Compare(a.Kind+"/"+a.Namespace+"/"+a.Name, b.Kind+"/"+b.Namespace+"/"+b.Name)
 	})
 	report.Findings = l.findings
-	uncounted := func(c impact.Change) bool { return c.Effect == impact.Unknown && c.AtMost == 0 }
+	uncounted := func(c impact.Change) bool {
+		return c.Effect == impact.Unknown && c.AtMost == 0 && c.Kind != ec2NodeClassKind.Kind
+	}
 	if l.policies != nil && slices.ContainsFunc(report.Changes, uncounted) {
-		report.Notes = append(report.Notes, "No limit was applied where the effect is unknown and no nodes could be counted")
+		report.Notes = append(report.Notes, "No limit was applied where the effect is unknown and no machines could be counted")
 	}
 }
 
 // judgeClass counts as admission does, without AWS, so that both give one verdict and one acknowledgement.
-func (l *limiter) judgeClass(written *unstructured.Unstructured, storedAnnotations map[string]string, edit *impact.NodeClassEdit, nodes int) {
+func (l *limiter) judgeClass(written *unstructured.Unstructured, storedAnnotations map[string]string, edit *impact.NodeClassEdit, nodes int, uncounted bool) {
 	if l.policies == nil {
 		return
 	}
 	l.judge(written.GetKind(), client.ObjectKey{Name: written.GetName()}, policy.EC2NodeClass(written, &edit.After.NodeClassSpec), policy.Change{
-		Nodes: nodes, Digest: policy.Digest(written.GetName(), edit.Before, edit.After), Before: storedAnnotations, After: written.GetAnnotations(),
+		Nodes: nodes, Uncounted: uncounted, Digest: policy.Digest(written.GetName(), edit.Before, edit.After),
+		Before: storedAnnotations, After: written.GetAnnotations(),
 	})
 }
 

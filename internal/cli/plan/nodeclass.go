@@ -92,7 +92,7 @@ func (p *nodeClassPlanner) plan(ctx context.Context, document *manifest.Document
 		change.Effect, change.AtMost = impact.Unknown, nodes.All().Nodes
 		change.Notes = []string{"There is no such class to compare with. If it is new, it replaces nothing"}
 		if after, err := asNodeClass(written); err == nil {
-			p.limits.judgeClass(written, nil, &impact.NodeClassEdit{After: &after.Spec}, change.AtMost)
+			p.limits.judgeClass(written, nil, &impact.NodeClassEdit{After: &after.Spec}, change.AtMost, len(p.nodes) == 0)
 		}
 		return change, nil
 	case apierrors.IsNotFound(err):
@@ -115,7 +115,7 @@ func (p *nodeClassPlanner) plan(ctx context.Context, document *manifest.Document
 
 	edit := &impact.NodeClassEdit{Before: &before.Spec, After: &after.Spec, HashVersion: stored.GetAnnotations()[impact.AnnotationHashVersion]}
 	replacement := edit.Replaces(nodes)
-	p.limits.judgeClass(written, stored.GetAnnotations(), edit, replacement.Possible.Nodes)
+	p.limits.judgeClass(written, stored.GetAnnotations(), edit, replacement.Possible.Nodes, dumped && len(p.nodes) == 0 && replacement.Effect != impact.None)
 	if replacement.Effect == impact.Unknown {
 		change.Notes = append(change.Notes, p.askAWS(ctx, edit, before.Status)...)
 		// With no node to count, AWS's answer would read as "none" whatever it was.
