@@ -27,6 +27,8 @@ type Options struct {
 	CRDs []CRDSource
 	// Webhooks installs the shipped webhook configurations, aimed at a free loopback port.
 	Webhooks bool
+	// APIServer, if set, adjusts kube-apiserver before it starts.
+	APIServer func(*envtest.APIServer)
 }
 
 // ControlPlane is a running cluster with no nodes and no controllers.
@@ -59,6 +61,9 @@ func Start(opts Options) (_ *ControlPlane, err error) {
 		CRDInstallOptions:        envtest.CRDInstallOptions{MaxTime: patience},
 		ControlPlaneStartTimeout: patience,
 		ControlPlaneStopTimeout:  patience,
+	}
+	if opts.APIServer != nil {
+		opts.APIServer(cp.Env.ControlPlane.GetAPIServer())
 	}
 	if opts.Webhooks {
 		if cp.Env.WebhookInstallOptions, err = cp.shippedWebhooks(); err != nil {
