@@ -19,6 +19,7 @@ import (
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
+	"github.com/nodegate/nodegate/controllers/leader"
 	"github.com/nodegate/nodegate/internal/kinds"
 	"github.com/nodegate/nodegate/internal/policies"
 	"github.com/nodegate/nodegate/internal/topology"
@@ -38,7 +39,7 @@ func Setup(mgr manager.Manager, cache *kinds.OnDemand, compiled *policies.Cache)
 			WatchesRawSource(cache.Source(&clusterv1.Cluster{}, classOfCluster, predicate.GenerationChangedPredicate{})).
 			WatchesRawSource(cache.Events(handler.EnqueueRequestsFromMapFunc(r.classesUsing))).
 			WatchesRawSource(compiled.Selected(v1alpha1.KindClusterClass, cache, &clusterv1.ClusterClassList{})).
-			Complete(r),
+			Complete(leader.Only(r)),
 	)
 }
 

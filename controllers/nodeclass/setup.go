@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
+	"github.com/nodegate/nodegate/controllers/leader"
 	"github.com/nodegate/nodegate/internal/cloud"
 	"github.com/nodegate/nodegate/internal/fleet"
 	"github.com/nodegate/nodegate/internal/karpenter"
@@ -75,8 +76,8 @@ func Setup(mgr manager.Manager, opts Options) error {
 			For(&v1alpha1.LaunchClass{}).
 			WatchesRawSource(opts.Policies.Selected(v1alpha1.KindLaunchClass, mgr.GetCache(), &v1alpha1.LaunchClassList{})).
 			WatchesRawSource(classes.alarms).
-			Complete(classes),
-		reporting.Complete(reports),
+			Complete(leader.Only(classes)),
+		reporting.Complete(leader.Only(reports)),
 		// The source registers the kind too, but only once its controller has started.
 		opts.Kinds.Want(&karpenter.EC2NodeClass{}),
 		opts.Metrics.Register(classes.metrics),

@@ -23,6 +23,7 @@ import (
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
+	"github.com/nodegate/nodegate/controllers/leader"
 	"github.com/nodegate/nodegate/controllers/nodegroup/groups"
 	"github.com/nodegate/nodegate/internal/cloud"
 	"github.com/nodegate/nodegate/internal/condition"
@@ -85,7 +86,7 @@ func (r *fleetReconciler) setup(mgr manager.Manager) error {
 		Watches(&v1alpha1.NodeGroupMonitor{}, uncounted).
 		WatchesRawSource(source.Channel(r.wakeups, uncounted)).
 		WatchesRawSource(source.Kind(mgr.GetCache(), &corev1.Node{}, soon[*corev1.Node](func(delta int32) { r.nodeCount.Add(delta) }), nodeChanged)).
-		Complete(r)
+		Complete(leader.Only(r))
 }
 
 func (r *fleetReconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
+	"github.com/nodegate/nodegate/controllers/leader"
 	"github.com/nodegate/nodegate/controllers/nodegroup/groups"
 	"github.com/nodegate/nodegate/internal/cloud"
 	"github.com/nodegate/nodegate/internal/kinds"
@@ -159,5 +160,5 @@ func (r *reconciler) setup(mgr manager.Manager) error {
 			}
 			return err
 		})).
-		Complete(r)
+		Complete(leader.Only(r))
 }

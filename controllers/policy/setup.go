@@ -17,6 +17,7 @@ import (
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
+	"github.com/nodegate/nodegate/controllers/leader"
 	"github.com/nodegate/nodegate/internal/policies"
 )
 
@@ -54,10 +55,10 @@ func Setup(ctx context.Context, mgr manager.Manager, compiled *policies.Cache) (
 		err = errors.Join(err, mgr.GetFieldIndexer().IndexField(ctx, kind.object, byPolicy, kind.policiesOf))
 		watches.Watches(kind.object, kind.handler())
 	}
-	return errors.Join(err, watches.Complete(&reconciler{
+	return errors.Join(err, watches.Complete(leader.Only(&reconciler{
 		compiled: compiled, reports: mgr.GetCache(),
 		writer: conditions.NewWriter(mgr.GetClient(), mgr.GetAPIReader()), recorder: mgr.GetEventRecorder("nodegate"),
-	}))
+	})))
 }
 
 // counts gives a report's findings that are a policy's, listed or not.

@@ -19,6 +19,7 @@ import (
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
+	"github.com/nodegate/nodegate/controllers/leader"
 	"github.com/nodegate/nodegate/internal/kinds"
 	"github.com/nodegate/nodegate/internal/policies"
 	"github.com/nodegate/nodegate/internal/topology"
@@ -60,7 +61,7 @@ func Setup(mgr manager.Manager, cache *kinds.OnDemand, compiled *policies.Cache,
 	for _, member := range topology.Members() {
 		watches.WatchesRawSource(cache.Source(member, handler.EnqueueRequestsFromMapFunc(ownCluster), afterFirstList))
 	}
-	return errors.Join(topology.Index(cache), watches.Complete(r))
+	return errors.Join(topology.Index(cache), watches.Complete(leader.Only(r)))
 }
 
 // A Cluster that needs a kind waits for its first list anyway, and need not be tried once for each object in it.

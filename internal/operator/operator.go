@@ -3,13 +3,16 @@ package operator
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
+	"math"
+	"time"
 
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -18,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/nodegate/nodegate/controllers/blueprint"
+	"github.com/nodegate/nodegate/controllers/leader"
 	"github.com/nodegate/nodegate/controllers/nodeclass"
 	"github.com/nodegate/nodegate/controllers/nodegroup"
 	"github.com/nodegate/nodegate/controllers/policy"
@@ -43,14 +47,16 @@ type Options struct {
 	Webhook  webhook.Options
 	Metrics  metricsserver.Options
 	HTTP2    bool
+	// Certificate, if named, is the cert-manager Certificate behind the webhooks' files.
+	Certificate client.ObjectKey
 
-	HealthProbeAddress      string
-	PprofAddress            string
-	LeaderElection          bool
-	LeaderElectionNamespace string
+	HealthProbeAddress string
+	PprofAddress       string
+	Leader             leader.Options
+	ShutdownDelay      time.Duration
 }
 
-// Run serves until the context ends.
+// Run serves until the context ends, and then drains.
 func Run(ctx context.Context, restConfig *rest.Config, opts Options) error {
 	server, err := discovery.NewDiscoveryClientForConfig(restConfig)
 	if err != nil {
@@ -76,59 +82,59 @@ func Run(ctx context.Context, restConfig *rest.Config, opts Options) error {
 	if err != nil {
 		return err
 	}
+	elector, err := leader.New(mgr, opts.Leader, metrics.Registry)
+	if err != nil {
+		return err
+	}
+	leading, leadingMetrics := elector.Manager(mgr), elector.Registerer(metrics.Registry)
+	admission := &drainingServer{}
 	providers := kinds.NewOnDemand(optional, mgr.GetAPIReader())
 	aws := cloud.New(cloud.Options{Registerer: metrics.Registry, LaunchRoleARN: opts.LaunchRoleARN})
 
 	err = errors.Join(
 		mgr.Add(kubernetes),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
-		mgr.AddReadyzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("shutdown", admission.ready),
 		mgr.AddReadyzCheck("policies", compiled.Ready),
-		policy.Setup(ctx, mgr, compiled),
-		nodeclass.Setup(mgr, nodeclass.Options{
+		policy.Setup(ctx, leading, compiled),
+		nodeclass.Setup(leading, nodeclass.Options{
 			Kinds: optional, Cloud: aws, KubernetesVersion: kubernetes.Current, ClusterName: opts.ClusterName,
-			Fleet: nodes, Policies: compiled, Metrics: metrics.Registry, LaunchCheck: opts.LaunchCheck,
+			Fleet: nodes, Policies: compiled, Metrics: leadingMetrics, LaunchCheck: opts.LaunchCheck,
 		}),
-		blueprint.Setup(mgr, providers, compiled),
-		topology.Setup(mgr, providers, compiled, opts.Topology),
-		nodegroup.Setup(mgr, nodegroup.Options{
-			Settings: opts.NodeGroups, Kinds: optional, Cloud: aws, Metrics: metrics.Registry, ClusterName: opts.ClusterName,
+		blueprint.Setup(leading, providers, compiled),
+		topology.Setup(leading, providers, compiled, opts.Topology),
+		nodegroup.Setup(leading, nodegroup.Options{
+			Settings: opts.NodeGroups, Kinds: optional, Cloud: aws, Metrics: leadingMetrics, ClusterName: opts.ClusterName,
 		}),
 	)
 	if opts.Webhooks {
 		err = errors.Join(err,
-			webhooks.Setup(mgr.GetWebhookServer(), webhooks.Options{Kinds: providers, Fleet: nodes, Policies: compiled.Current, KubernetesVersion: kubernetes.Current}),
-			mgr.AddReadyzCheck("webhooks", mgr.GetWebhookServer().StartedChecker()),
+			addWebhookServer(mgr, admission, opts),
+			webhooks.Setup(admission, webhooks.Options{Metrics: metrics.Registry, Kinds: providers, Fleet: nodes, Policies: compiled.Current, KubernetesVersion: kubernetes.Current}),
 		)
 	}
 	if err != nil {
 		return err
 	}
 	go paceCollector(ctx)
-	return mgr.Start(ctx)
+	return serve(ctx, mgr, admission, elector, opts)
 }
 
 // +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 
 func managerOptions(opts Options) manager.Options {
-	if !opts.HTTP2 {
-		http1 := []func(*tls.Config){func(c *tls.Config) { c.NextProtos = []string{"http/1.1"} }}
-		opts.Webhook.TLSOpts, opts.Metrics.TLSOpts = http1, http1
-	}
+	opts.Metrics.TLSOpts = opts.tlsOptions()
 	if opts.Metrics.SecureServing {
 		opts.Metrics.FilterProvider = filters.WithAuthenticationAndAuthorization
 	}
 	return manager.Options{
-		Scheme:                        scheme.New(),
-		WebhookServer:                 webhook.NewServer(opts.Webhook),
-		Metrics:                       opts.Metrics,
-		HealthProbeBindAddress:        opts.HealthProbeAddress,
-		PprofBindAddress:              opts.PprofAddress,
-		LeaderElection:                opts.LeaderElection,
-		LeaderElectionID:              "nodegate",
-		LeaderElectionNamespace:       opts.LeaderElectionNamespace,
-		LeaderElectionReleaseOnCancel: true,
-		Cache:                         cache.Options{DefaultTransform: strip, NewInformer: newInformer},
+		Scheme:                 scheme.New(),
+		Metrics:                opts.Metrics,
+		HealthProbeBindAddress: opts.HealthProbeAddress,
+		PprofBindAddress:       opts.PprofAddress,
+		Cache:                  cache.Options{DefaultTransform: strip, NewInformer: newInformer},
+		// A controller that cannot list yet keeps trying. Giving up would take the webhooks down with it.
+		Controller: config.Controller{CacheSyncTimeout: math.MaxInt64},
 	}
 }

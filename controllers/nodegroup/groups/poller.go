@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/nodegate/nodegate/controllers/leader"
 	"github.com/nodegate/nodegate/internal/cloud"
 )
 
@@ -81,7 +82,7 @@ func (a *AutoScaling) hurry() {
 // Watch starts the rounds.
 func (a *AutoScaling) Watch(ctx context.Context, changed func(Ref)) error {
 	go func() {
-		for {
+		for leader.Await(ctx) {
 			before := a.last.Load()
 			after := a.poll(ctx, before)
 			if ctx.Err() != nil {
