@@ -36,6 +36,8 @@ type request[Spec any] struct {
 
 	// policies is nil where there are none, or the handler asks for none.
 	policies *policy.Set
+	// findings are those that respond gave.
+	findings []rules.Finding
 }
 
 // object leaves out status and managedFields, which often outweigh the spec.
@@ -114,6 +116,7 @@ func (h handler[Spec]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "nodegate cannot write its answer: "+err.Error(), http.StatusInternalServerError)
 		return
 	}
+	noteAnswer(r.Context(), &response, req.findings)
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(buffer.Bytes()) // The caller has gone, and there is nobody to tell.
 }

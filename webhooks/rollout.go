@@ -63,7 +63,9 @@ func (a adviser) Handle(ctx context.Context, req admission.Request) admission.Re
 				impact.Plural(clusters, "Cluster")+" at some later reconcile (nodegate)")
 		}
 	}
-	return admission.Allowed("").WithWarnings(withinBudget(warnings)...)
+	response := admission.Allowed("").WithWarnings(withinBudget(warnings)...)
+	noteAnswer(ctx, &response.AdmissionResponse, nil)
+	return response
 }
 
 // usersOf names the classes that use a template, and counts their Clusters. It finds none while the cache is empty.

@@ -55,8 +55,9 @@ func underPolicies[Spec any](req *request[Spec], view func(*object[Spec]) policy
 func respond[Spec any](req *request[Spec], result rules.Result, notices ...string) admissionv1.AdmissionResponse {
 	var causes field.ErrorList
 	warnings := notices
+	req.findings = slices.Concat(result.Findings, result.NotChecked)
 	// A question left open has a severity only if the person who applies should know.
-	for _, f := range slices.Concat(result.Findings, result.NotChecked) {
+	for _, f := range req.findings {
 		if f.Severity == rules.Allow {
 			continue
 		}

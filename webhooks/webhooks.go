@@ -6,6 +6,7 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
@@ -23,6 +24,7 @@ type Options struct {
 	KubernetesVersion func() *version.Version
 	// Policies answers from memory, or fails until they are listed.
 	Policies func(context.Context) (*policy.Set, error)
+	Metrics  prometheus.Registerer
 }
 
 // Setup registers every webhook, and the caches that they read.
@@ -30,8 +32,9 @@ func Setup(server webhook.Server, opts Options) error {
 	if err := topology.Index(opts.Kinds); err != nil {
 		return err
 	}
+	meter := newMeter(opts.Metrics)
 	for path, handler := range handlers(opts.Kinds, opts) {
-		server.Register(path, handler)
+		server.Register(path, meter.measure(path, handler))
 	}
 	return nil
 }
