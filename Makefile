@@ -38,6 +38,10 @@ test: ## Run the unit and envtest suites.
 test-moto: ## Run the manager against moto, an AWS stand-in written by others.
 	$(TEST_BED) go test -tags moto -count=1 -timeout 30m ./test/moto/...
 
+.PHONY: test-alerts
+test-alerts: ## Test the alert rules and parse the dashboard with promtool.
+	hack/test-alerts.sh
+
 .PHONY: bench
 bench: build ## Time admission, check and the controllers. BENCH="-quick admission check" picks a size and suites.
 	go build -ldflags="-s -w" -o bin/ ./test/bench ./test/bench/noop
