@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/version"
@@ -125,8 +126,7 @@ var _ = It("under any NodePolicies, the webhook, the audit and check say the sam
 		object.SetLabels(map[string]string{"velero.io/restore-name": "test"})
 		Expect(cp.Client.Create(ctx, object)).To(Succeed())
 		DeferCleanup(func(ctx context.Context) error { return cp.Client.Delete(ctx, object) })
-		object.SetLabels(nil)
-		Expect(cp.Client.Update(ctx, object)).To(Succeed())
+		Expect(cp.Client.Patch(ctx, object, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"labels":null}}`)))).To(Succeed())
 		objects = append(objects, object)
 	}
 	DeferCleanup(func() { Expect(kubectl("", "delete", "nodepolicies", "--all")).To(beAdmitted()) })

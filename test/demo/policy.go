@@ -8,7 +8,7 @@ var policyScenes = []scene{
 			apply(samples + "nodegate_v1alpha1_nodepolicy.yaml").showing("baseline created"),
 			kubectl("get", "nodeclassreport/legacy", "-o", `jsonpath={range .status.findings[*]}{.severity} {.message}{"\n"}{end}`).
 				showing(`audit NodePolicy "baseline": The tag "team" is required`).eventually(),
-			kubectl("get", "nodepolicies").showing("baseline True audit 2 2").eventually(),
+			kubectl("get", "nodepolicies").showing("baseline True audit 3 3").eventually(),
 			kubectl("patch", "nodepolicy/baseline", "--type=merge", "-p", `{"spec":{"mode":"deny"}}`).showing("patched"),
 			kubectl("apply", "--dry-run=server", "-f", manifests+"retagged.yaml").
 				refused("may replace 12 nodes, and the limit is 10", "nodegate.io/acknowledge-replacement").eventually(),
