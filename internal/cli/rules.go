@@ -35,7 +35,7 @@ type listedRule struct {
 	Description string `json:"description"`
 }
 
-// rulesNamed finds a rule by its id, or a family such as "tags". No name stands for all.
+// rulesNamed finds a rule by its id, or a family such as "tags" or, as policies write it, "tags.*". No name stands for all.
 func rulesNamed(names []string) ([]listedRule, error) {
 	var all, found []listedRule
 	for _, section := range ruleSections() {
@@ -47,7 +47,8 @@ func rulesNamed(names []string) ([]listedRule, error) {
 		return all, nil
 	}
 	for _, name := range names {
-		named := slices.DeleteFunc(slices.Clone(all), func(r listedRule) bool { return r.ID != name && !strings.HasPrefix(r.ID, name+".") })
+		family := strings.TrimSuffix(name, ".*") + "."
+		named := slices.DeleteFunc(slices.Clone(all), func(r listedRule) bool { return r.ID != name && !strings.HasPrefix(r.ID, family) })
 		if len(named) == 0 {
 			return nil, unknownRule(name, all)
 		}

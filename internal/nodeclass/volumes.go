@@ -15,16 +15,8 @@ func volumeSizes(spec *v1alpha1.NodeClassSpec) (sizes []ami.Snapshot) {
 			sizes = append(sizes, ami.Snapshot{Device: ptr.Deref(mapping.DeviceName, ""), SizeGiB: ebs.SizeGiB()})
 		}
 	}
-	switch family := ami.FamilyOf(spec); {
-	case len(spec.BlockDeviceMappings) > 0:
-		return sizes
-	case family == v1alpha1.AMIFamilyAL2, family == v1alpha1.AMIFamilyAL2023:
-		return []ami.Snapshot{{Device: "/dev/xvda", SizeGiB: 20}}
-	case family == v1alpha1.AMIFamilyBottlerocket:
-		return []ami.Snapshot{{Device: "/dev/xvda", SizeGiB: 4}, {Device: "/dev/xvdb", SizeGiB: 20}}
-	case ami.IsWindows(family):
-		return []ami.Snapshot{{Device: "/dev/sda1", SizeGiB: 50}}
-	default:
-		return nil
+	if len(spec.BlockDeviceMappings) == 0 {
+		return ami.DefaultDisks(ami.FamilyOf(spec))
 	}
+	return sizes
 }

@@ -33,6 +33,8 @@ var _ = DescribeTable("a policy's faults", func(fields string, want ...string) {
 	Entry("a field of some kinds", `custom: [{name: a, message: m, expression: "has(object.spec.tags)"}]`, "for the kind Cluster"),
 	Entry("a result that is no verdict", custom("object.spec.role"), "a value of type string"),
 	Entry("an unguarded oldObject", custom("object.spec == oldObject.spec"), "oldObject is null on a create"),
+	Entry("a guard that is only text", custom("oldObject.spec.role == 'null'"), "oldObject is null on a create"),
+	Entry("a message that reorders a line", `custom: [{name: a, message: "a\u202eb", expression: "true"}]`, "no tab or other control character"),
 	Entry("a long expression", custom(strings.Repeat("1", maxExpressionBytes+1)), "up to 4096 bytes"),
 	Entry("a rule's other fields", `custom: [{name: A, message: "a\nb", fieldPath: tags, expression: "true"}]`, "part of a rule id", "one line", "not a path"),
 )

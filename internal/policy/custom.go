@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/ast"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
@@ -45,7 +46,7 @@ func (c *compiler) customRule(path *field.Path, source *v1alpha1.CustomRule) rul
 	if message := strings.TrimSuffix(strings.TrimSpace(source.Message), "."); isLine(message) {
 		violation.Problem = message
 	} else {
-		c.fault(path.Child("message"), fmt.Sprintf("The message must be one line of 1 to %d bytes", maxLineBytes), "Say what is wrong and how to mend it")
+		c.fault(path.Child("message"), fmt.Sprintf("The message must be one line of 1 to %d bytes, with no tab or other control character", maxLineBytes), "Say what is wrong and how to mend it")
 	}
 	if at := strings.TrimPrefix(cmp.Or(source.FieldPath, "spec"), "."); isLine(at) && isFieldPath(at) {
 		violation.Path = field.NewPath(at)
@@ -85,16 +86,13 @@ func (c *compiler) program(path *field.Path, expression string, judged kinds) ce
 		c.fault(path, "The expression does not compile: "+firstIssue(issues), "")
 		return nil
 	}
-	program, err := untypedEnv().Program(checked, cel.InterruptCheckFrequency(celconfig.CheckFrequency))
+	program, err := untypedEnv().Program(checked, cel.InterruptCheckFrequency(celconfig.CheckFrequency), cel.CustomDecoratorV2(forecastCalls))
 	if err != nil {
 		c.fault(path, "The expression does not compile: "+rules.Quote(err.Error()), "")
 		return nil
 	}
-	for _, reference := range checked.NativeRep().ReferenceMap() {
-		if reference.Name == varOldObject && !strings.Contains(expression, "null") {
-			c.fault(path, "oldObject is null on a create and in reports, where this expression would fail", "Begin it with oldObject == null ||")
-			break
-		}
+	if needsOldObject(checked.NativeRep()) {
+		c.fault(path, "oldObject is null on a create and in reports, where this expression would fail", `Begin it with "oldObject == null ||"`)
 	}
 	for _, kind := range judged {
 		typed, issues := typedEnvs[kind]().Compile(expression)
@@ -115,8 +113,19 @@ func firstIssue(issues *cel.Issues) string {
 	return fmt.Sprintf("line %d, column %d: %s", issue.Location.Line(), issue.Location.Column()+1, strconv.Quote(condition.Clip(issue.Message, maxLineBytes)))
 }
 
+// needsOldObject reports an expression that reads fields of oldObject, and never compares it, tests it with has() or reads it with "?".
+func needsOldObject(expression *ast.AST) bool {
+	uses := ast.MatchDescendants(ast.NavigateAST(expression), func(e ast.NavigableExpr) bool {
+		return e.Kind() == ast.IdentKind && e.AsIdent() == varOldObject
+	})
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use ast.NavigableExpr) bool {
+		parent, ok := use.Parent()
+		return !ok || parent.Kind() != ast.SelectKind || parent.AsSelect().IsTestOnly()
+	})
+}
+
 func isLine(text string) bool {
-	return text != "" && len(text) <= maxLineBytes && !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) })
+	return text != "" && len(text) <= maxLineBytes && !strings.ContainsFunc(text, rules.Disruptive)
 }
 
 func isFieldPath(text string) bool {

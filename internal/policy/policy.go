@@ -78,6 +78,8 @@ type ruling struct {
 	policy *Policy
 	// exception indexes the one that holds, if the rule is excepted.
 	exception int
+	// lapsed is when the last exception that covered the rule ended, or zero.
+	lapsed time.Time
 }
 
 // ruling falls back on the given mode, which is empty for a built-in rule.
@@ -89,22 +91,28 @@ func (p *Policy) ruling(o *Object, id string, fallback v1alpha1.Mode, now time.T
 	if mode == v1alpha1.ModeOff {
 		return ruling{strictness: off, policy: p}
 	}
-	for i := range p.spec.Exceptions {
-		exception := &p.spec.Exceptions[i]
-		if now.Before(p.expiries[i]) && o.fits(&exception.ObjectMatch) && matchesAny(exception.Rules, id) {
-			return ruling{excepted, p, i}
+	r := ruling{policy: p}
+	for i, expiry := range p.expiries {
+		if exception := &p.spec.Exceptions[i]; o.fits(&exception.ObjectMatch) && matchesAny(exception.Rules, id) {
+			if now.Before(expiry) {
+				return ruling{strictness: excepted, policy: p, exception: i}
+			}
+			if expiry.After(r.lapsed) {
+				r.lapsed = expiry
+			}
 		}
 	}
 	switch mode {
 	case "":
-		return ruling{}
+		r.strictness = unsaid
 	case v1alpha1.ModeAudit:
-		return ruling{strictness: audited, policy: p}
+		r.strictness = audited
 	case v1alpha1.ModeWarn:
-		return ruling{strictness: warned, policy: p}
+		r.strictness = warned
 	default:
-		return ruling{strictness: denied, policy: p}
+		r.strictness = denied
 	}
+	return r
 }
 
 // own rules on one of the policy's own rules. It is unsaid where the policy has no such rule for the object.
@@ -136,6 +144,10 @@ func (r ruling) file(result *rules.Result, f rules.Finding) {
 		f.Severity = rules.Warn
 	case denied:
 		f.Severity = worst
+	}
+	// Or nothing would say why a manifest that passed yesterday fails today.
+	if !r.lapsed.IsZero() {
+		f.Fix = strings.TrimPrefix(f.Fix+". Its exception ended at "+r.lapsed.UTC().Format(time.RFC3339), ". ")
 	}
 	if f.Severity == rules.Allow {
 		result.Audited = append(result.Audited, f)

@@ -17,6 +17,15 @@ func custom(expression string) string {
 	return `match: {kinds: [LaunchClass]}, custom: [{name: x, message: "No.", fieldPath: "spec.tags[a]", expression: "` + expression + `"}]`
 }
 
+// disks is a class with one AMI term, which encrypts the devices.
+func disks(term string, devices ...string) string {
+	var mappings []string
+	for _, device := range devices {
+		mappings = append(mappings, "{deviceName: "+device+", ebs: {encrypted: true}}")
+	}
+	return "amiSelectorTerms: [{" + term + "}], blockDeviceMappings: [" + strings.Join(mappings, ", ") + "]"
+}
+
 const pinned, owners = "amis: {requirePinned: true}", `amis: {owners: [amazon, "111122223333"]}`
 
 var _ = DescribeTable("a rule", func(policy, object string, want ...string) {
@@ -36,7 +45,13 @@ var _ = DescribeTable("a rule", func(policy, object string, want ...string) {
 	Entry("one family, said once", "amis: {families: [AL2023]}", "amiFamily: AL2, amiSelectorTerms: [{alias: al2@latest}]", "spec.amiFamily"),
 	Entry("default disks", "requireEncryptedVolumes: true", "amiFamily: AL2023"),
 	Entry("the image's disks", "requireEncryptedVolumes: true", "amiFamily: Custom", "leaves that to the image"),
-	Entry("a plain disk", "requireEncryptedVolumes: true", "blockDeviceMappings: [{ebs: {encrypted: true}}, {ebs: {}}]", "[1].ebs.encrypted"),
+	Entry("a plain disk", "requireEncryptedVolumes: true", "blockDeviceMappings: [{deviceName: sda1, ebs: {encrypted: true}}, {ebs: {}}]", "[1].ebs.encrypted"),
+	Entry("a boot disk that a mapping displaces", "requireEncryptedVolumes: true", disks("alias: al2023@latest", "/dev/xvdb"), `deny spec.blockDeviceMappings: NodePolicy "a": Volumes must be encrypted, and /dev/xvda is left`),
+	Entry("Bottlerocket's data disk", "requireEncryptedVolumes: true", disks("alias: bottlerocket@latest", "/dev/xvda"), "/dev/xvdb is left to the image"),
+	Entry("both its disks", "requireEncryptedVolumes: true", disks("alias: bottlerocket@latest", "xvda", "/dev/xvdb")),
+	Entry("Windows' disk", "requireEncryptedVolumes: true", disks("alias: windows2022@latest", "/dev/sda1")),
+	Entry("an alias behind Custom", "requireEncryptedVolumes: true", "amiFamily: Custom, "+disks("alias: al2023@latest"), "/dev/xvda is left to the image"),
+	Entry("the boot disk of an unknown image", "requireEncryptedVolumes: true", disks("id: ami-1", "/dev/xvdb"), `warn spec.blockDeviceMappings: NodePolicy "a": Volumes must be encrypted, and the boot disk seems`),
 	Entry("IMDSv1", "requireIMDSv2: true", "metadataOptions: {httpTokens: optional}", "Only IMDSv2"),
 	Entry("the subnet's setting", "forbidPublicAddresses: true", "", "a public subnet would give them one"),
 	Entry("CEL that holds", custom("object.spec.kubelet.maxPods < 100 && object.metadata.name == 'web'"), "kubelet: {maxPods: 50}"),
@@ -46,7 +61,35 @@ var _ = DescribeTable("a rule", func(policy, object string, want ...string) {
 	Entry("an error that quotes user data", custom("'a'.matches(object.spec.userData)"), `userData: "hunter2("`, "a value has a type or form that it cannot work with. Ask"),
 	Entry("a result of another type", custom("object.spec.kubelet.maxPods"), "kubelet: {maxPods: 50}", "not true or false"),
 	Entry("too much work", custom("lists.range(100).all(i, !object.spec.userData.contains('b'))"), "userData: "+strings.Repeat("a", 200_000), "it passed the cost limit"),
+	Entry("oldObject behind ?", custom("oldObject.?spec.?role.orValue('a') == 'a'"), ""),
+	Entry("oldObject behind has()", custom("!has(oldObject.spec) || oldObject.spec == object.spec"), ""),
+	Entry("a message in prose", `custom: [{name: x, expression: "false", message: "Ask \U0001F469\u200d\U0001F4BB about 5\u00a0GiB!"}]`, "", "about 5\u00a0GiB!"),
+	Entry("an exception that ended", "requireIMDSv2: true, "+exception("*", "2027-02-01"), "metadataOptions: {httpTokens: optional}",
+		`deny spec.metadataOptions.httpTokens: NodePolicy "a": Only IMDSv2 is allowed. Write "required". Its exception ended at 2027-02-01T00:00:00Z.`),
+	Entry("the calls whose work is forecast", custom("'aba'.replace('a', 'c') == 'cbc' && 'aba'.replace('a', 'c', 1) == 'cba' && ['a', 'b'].join() + ['a', 'b'].join('-') == 'aba-b' && "+
+		"'%s'.format([{'a': 'b'}['a']]) == 'b' && [[1], [1, 2]].flatten().distinct() == [1, 2] && [[[1]]].flatten(2) == [1] && "+
+		"sets.contains([1, 2], [1]) && sets.equivalent([1], [1, 1]) && !sets.intersects([1], [2])"), ""),
+	Entry("such a call on the wrong type", custom("object.spec.kubelet.maxPods.distinct() == []"), "kubelet: {maxPods: 50}", "a type or form that it cannot work with"),
 )
+
+var _ = DescribeTable("one call that would take gigabytes or minutes never starts", func(call string) {
+	policy := custom(strings.ReplaceAll(call, "DATA", "object.spec.userData") + " || true")
+	Expect(setOf(policy).Judge(class("userData: "+strings.Repeat("a", 200_000)), rules.Result{}, now)).To(say("it passed the cost limit"))
+},
+	Entry(nil, "DATA.replace('', DATA) == ''"),
+	Entry(nil, "DATA.split('').join(DATA) == ''"),
+	Entry(nil, "'%s'.format([lists.range(999).map(i, {'a': DATA})]) == ''"),
+	Entry(nil, "[lists.range(500000)].all(l, lists.range(999).map(i, l).flatten() == [])"),
+	Entry(nil, "lists.range(200000).distinct() == []"),
+	Entry(nil, "sets.contains(lists.range(200000), lists.range(200000))"),
+	Entry(nil, "sets.equivalent(lists.range(200000), lists.range(200000))"),
+	Entry(nil, "sets.intersects(DATA.split(''), dyn(lists.range(200000)))"),
+)
+
+var _ = It("adds no stop to a message that has its own", func() {
+	result := setOf(`custom: [{name: x, expression: "false", message: "Why not?"}]`).Judge(class(""), rules.Result{}, now)
+	Expect(lines(result)).To(ConsistOf(`deny spec: NodePolicy "a": Why not?`))
+})
 
 var _ = It("judges the images that AWS found, and says when that changes", func() {
 	day := func(offset int) *metav1.Time { return &metav1.Time{Time: now.AddDate(0, 0, offset)} }

@@ -47,7 +47,7 @@ var typedRules = []typedRule{
 		nodeClassKinds, func(s *spec) bool { return s.AMIs.MinAgeDays > 0 }, amisTooNew},
 	{ruleMaxAge, "amis.maxAgeDays", "A selected AMI is too old. This only warns, in reports.",
 		nodeClassKinds, func(s *spec) bool { return s.AMIs.MaxAgeDays > 0 }, amisTooOld},
-	{"policy.encrypted-volumes", "requireEncryptedVolumes", "A volume lacks `encrypted: true`, or the `Custom` family leaves the disks to the image.",
+	{"policy.encrypted-volumes", "requireEncryptedVolumes", "A volume lacks `encrypted: true`, or a disk is left to the image: by the `Custom` family, or by mappings that leave it out.",
 		nodeClassKinds, func(s *spec) bool { return s.RequireEncryptedVolumes }, encryptedVolumes},
 	{"policy.imdsv2", "requireIMDSv2", "`httpTokens` is not `required`.",
 		nodeClassKinds, func(s *spec) bool { return s.RequireIMDSv2 }, imdsV2},

@@ -5,6 +5,8 @@ package rules
 import (
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -62,7 +64,11 @@ func NotChecked(path *field.Path, reason string) Finding {
 
 // Message gives the cause and the fix.
 func (f Finding) Message() string {
-	message := f.Problem + "."
+	message := f.Problem
+	// A custom rule's message may bring its own stop.
+	if last, _ := utf8.DecodeLastRuneInString(message); !strings.ContainsRune("?!。？！", last) {
+		message += "."
+	}
 	if f.Policy != "" {
 		message = "NodePolicy " + Quote(f.Policy) + ": " + message
 	}
@@ -110,6 +116,12 @@ const maxQuotedRunes = 80
 // Quote makes a user's text safe for a message: one line, printable and short.
 func Quote(text string) string {
 	return strconv.Quote(shorten(text, maxQuotedRunes))
+}
+
+// Disruptive reports a character that breaks a line, steers a terminal or reorders the text after it.
+// Prose has others that do not print, such as no-break spaces, joiners and marks of direction.
+func Disruptive(r rune) bool {
+	return unicode.IsControl(r) || (r >= '\u2028' && r <= '\u202e') || (r >= '\u2066' && r <= '\u2069')
 }
 
 // Key is path.Key for a map key that a user chose.

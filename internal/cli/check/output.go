@@ -43,7 +43,7 @@ func (r *Result) title() string {
 
 // Printable quotes text that could break a line or steer a terminal, and leaves other text as it is.
 func Printable(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
+	if strings.ContainsFunc(text, rules.Disruptive) {
 		return strconv.Quote(text)
 	}
 	return text
