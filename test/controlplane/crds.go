@@ -26,6 +26,9 @@ var Karpenter = FromModule("github.com/aws/karpenter-provider-aws",
 // ClusterAPI loads the CRDs of Cluster API's core.
 var ClusterAPI = FromModule("sigs.k8s.io/cluster-api", "core/config/crd/bases")
 
+// CertManager loads cert-manager's CRDs.
+var CertManager = FromModule("github.com/cert-manager/cert-manager", "deploy/crds")
+
 // FromModule loads CRD files or folders from a Go module, at the version that test/upstream uses.
 func FromModule(module string, paths ...string) CRDSource {
 	return func() ([]*apiextensionsv1.CustomResourceDefinition, error) {

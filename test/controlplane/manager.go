@@ -45,7 +45,7 @@ func (cp *ControlPlane) Build() (string, error) {
 
 // StartManager runs the binary with the shipped ServiceAccount's rights, and returns once it is ready.
 func (cp *ControlPlane) StartManager(ctx context.Context, opts ManagerOptions) (*Process, error) {
-	kubeconfig, err := cp.managerKubeconfig(ctx)
+	kubeconfig, err := cp.ManagerKubeconfig(ctx)
 	if err != nil {
 		return nil, err
 	}

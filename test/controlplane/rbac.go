@@ -19,8 +19,8 @@ const Namespace = "nodegate-system"
 
 const tokenSeconds = 30 * 24 * 60 * 60
 
-// managerKubeconfig applies the shipped RBAC, once, and logs in as its ServiceAccount.
-func (cp *ControlPlane) managerKubeconfig(ctx context.Context) (string, error) {
+// ManagerKubeconfig applies the shipped RBAC, once, and logs in as its ServiceAccount.
+func (cp *ControlPlane) ManagerKubeconfig(ctx context.Context) (string, error) {
 	path := filepath.Join(cp.scratch, "manager.kubeconfig")
 	if _, err := os.Stat(path); err == nil {
 		return path, nil
