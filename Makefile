@@ -42,6 +42,15 @@ test-moto: ## Run the manager against moto, an AWS stand-in written by others.
 test-alerts: ## Test the alert rules and parse the dashboard with promtool.
 	hack/test-alerts.sh
 
+.PHONY: test-e2e
+test-e2e: ## Test the install, certificates and faults, with the built binary as processes.
+	$(TEST_BED) go test -tags e2e -count=1 -timeout 30m ./test/e2e/... && go -C test/upstream test -tags e2e -count=1 -timeout 30m ./e2e
+
+.PHONY: soak
+soak: build ## Check that memory and goroutines stay flat under ten minutes of churn.
+	go build -ldflags="-s -w" -o bin/soak ./test/soak
+	@$(TEST_BED) exec bin/soak
+
 .PHONY: bench
 bench: build ## Time admission, check and the controllers. BENCH="-quick admission check" picks a size and suites.
 	go build -ldflags="-s -w" -o bin/ ./test/bench ./test/bench/noop
@@ -49,8 +58,8 @@ bench: build ## Time admission, check and the controllers. BENCH="-quick admissi
 
 .PHONY: vet
 vet: ## Run go vet.
-	go vet -tags moto ./...
-	go -C test/upstream vet ./...
+	go vet -tags moto,e2e ./...
+	go -C test/upstream vet -tags e2e ./...
 
 .PHONY: lint
 lint: ## Run golangci-lint.
