@@ -33,7 +33,10 @@ var (
 	})
 )
 
-type compiler struct{ *Policy }
+type compiler struct {
+	*Policy
+	expressionBytes int
+}
 
 func (c *compiler) fault(path *field.Path, problem, fix string) {
 	c.Faults.Findings = append(c.Faults.Findings,

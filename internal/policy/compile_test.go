@@ -39,6 +39,16 @@ var _ = DescribeTable("a policy's faults", func(fields string, want ...string) {
 	Entry("a rule's other fields", `custom: [{name: A, message: "a\nb", fieldPath: tags, expression: "true"}]`, "part of a rule id", "one line", "not a path"),
 )
 
+var _ = It("compiles no more than 32 KiB of expressions, and counts the rest as broken", func() {
+	source := &v1alpha1.NodePolicy{}
+	for _, name := range strings.Split("abcdefghi", "") {
+		source.Spec.Custom = append(source.Spec.Custom, v1alpha1.CustomRule{Name: name, Message: "m", Expression: "true" + strings.Repeat(" ", maxExpressionBytes-4)})
+	}
+	compiled := Compile(source)
+	Expect(compiled.Faults).To(say("spec.custom[8].expression: A policy's expressions hold up to 32 KiB in all"))
+	Expect(NewSet(compiled).Judge(class(""), rules.Result{}, now)).To(say("counts as broken: it does not compile", "The policy has faults"))
+})
+
 var _ = It("lifts nothing by an exception that names no object", func() {
 	set := NewSet(compile("a", `exceptions: [{rules: ["*"], reason: r, expires: "2999-01-01"}]`))
 	Expect(set.Judge(class(""), builtin, now)).To(say("deny spec: Many.", "The policy has faults"))

@@ -22,6 +22,8 @@ const (
 	maxCustomRules     = 64
 	maxExpressionBytes = 4096
 	maxLineBytes       = 512
+	// Type checking is slow, and a policy must compile within its webhook's timeout.
+	maxPolicyExpressionBytes = 32 << 10
 )
 
 func (c *compiler) compileCustom() {
@@ -79,6 +81,10 @@ func (c *compiler) customRule(path *field.Path, source *v1alpha1.CustomRule) rul
 func (c *compiler) program(path *field.Path, expression string, judged kinds) cel.Program {
 	if len(expression) > maxExpressionBytes {
 		c.fault(path, fmt.Sprintf("An expression holds up to %d bytes", maxExpressionBytes), "Split it into several rules")
+		return nil
+	}
+	if c.expressionBytes += len(expression); c.expressionBytes > maxPolicyExpressionBytes {
+		c.fault(path, fmt.Sprintf("A policy's expressions hold up to %d KiB in all", maxPolicyExpressionBytes>>10), "Move this rule to another policy")
 		return nil
 	}
 	checked, issues := untypedEnv().Compile(expression)
