@@ -74,7 +74,7 @@ var _ = Describe("a NodePolicy", func() {
 		Eventually(findings).Should(Equal("deny policy.required-tags"))
 		Eventually(counts).Should(Equal(`1 0 ["EC2NodeClass/staged-old"]`))
 		Expect(read("nodepolicy/staged", "{.status.expiredExceptions}")()).To(Equal("1"))
-		Expect(create("staged-new")).To(beRefused(words))
+		Expect(create("staged-new")).To(beRefused(`"team" is required. Add it. Its exception ended at `))
 
 		Expect(kubectl("", "delete", "nodepolicy/staged")).To(beAdmitted())
 		Eventually(findings).Should(BeEmpty())
