@@ -8,6 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/nodegate/nodegate/certs"
@@ -26,6 +28,10 @@ func (e examination) certificate(ctx context.Context) (pair *tls.Certificate, fi
 		findings = append(findings, problem(subject+" does not exist", "cert-manager writes it once its Certificate is ready. For a Secret of your own, pass --secret"))
 	case err != nil:
 		findings = append(findings, unread(subject, err))
+		// Without cert-manager, the Secret may well be the user's own.
+		if !e.serves(schema.GroupKind{Group: "cert-manager.io", Kind: "Certificate"}) {
+			return nil, findings
+		}
 	default:
 		var fault *certs.Problem
 		if pair, fault = certs.Parse(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey], e.now); fault != nil {
@@ -44,6 +50,11 @@ func (e examination) certificate(ctx context.Context) (pair *tls.Certificate, fi
 		findings = append(findings, problem(fault.Cause, fault.Fix))
 	}
 	return pair, findings
+}
+
+func (e examination) serves(kind schema.GroupKind) bool {
+	_, err := e.api.RESTMapper().RESTMapping(kind)
+	return !meta.IsNoMatchError(err)
 }
 
 // expiry warns with a sixth of the lifetime left. cert-manager renews with a third.

@@ -47,24 +47,26 @@ func Examine(ctx context.Context, api client.Client, opts Options, now time.Time
 	e.Namespace = cmp.Or(e.Namespace, DefaultNamespace)
 	pair, certificate := e.certificate(ctx)
 
-	configured, trusted := []Finding{unread("the webhook configurations", hooksErr)}, []Finding{notChecked("It needs the webhook configurations")}
-	if hooksErr == nil {
-		configured, trusted = configuration(hooks), e.trust(hooks, pair)
+	configured := configuration(hooks)
+	if hooksErr != nil {
+		configured = []Finding{unread("the webhook configurations", hooksErr)}
 	}
 	return Report{Findings: slices.Concat(
 		under("crds", e.crds(ctx)),
 		under("webhooks", configured),
 		under("reachability", e.reachability(ctx)),
-		under("ca-bundle", trusted),
+		under("ca-bundle", e.trust(hooks, pair)),
 		under("certificate", certificate),
 		under("controllers", []Finding{e.leader(ctx)}),
 		under("iam", e.permissions(ctx)),
 	)}, nil
 }
 
-// unread is for something that doctor could not look at, which says nothing of the installation.
-func unread(what string, err error) Finding {
-	finding := notChecked(fmt.Sprintf("Cannot read %s: %v", what, err))
+func unread(what string, err error) Finding { return hindered("Cannot read "+what, err) }
+
+// hindered is for a failure of doctor's own request, which says nothing of the installation.
+func hindered(message string, err error) Finding {
+	finding := notChecked(message + ": " + err.Error())
 	switch {
 	case apierrors.IsForbidden(err):
 		finding.Fix = "Run doctor as someone who may"

@@ -45,9 +45,7 @@ func (e examination) failedDryRun(err error) Finding {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 	}
 	if !says(v1alpha1.GroupVersion.Group+`": `) || !says("failed calling webhook") {
-		finding := unread("", err)
-		finding.Message = "The dry run did not get as far as nodegate: " + text
-		return finding
+		return hindered("The dry run did not get as far as nodegate", err)
 	}
 	fix := "Read the manager's log: " + e.onPods("logs")
 	switch {
