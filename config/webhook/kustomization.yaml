@@ -34,3 +34,10 @@ replacements:
       - select: {kind: ValidatingWebhookConfiguration}
         fieldPaths:
           - webhooks.[name=cluster.validate.nodegate.io].matchConditions.[name=guarded-fields-changed].expression
+  # The default, written out. A list of rules is compared whole, so without it a server-side
+  # apply differs from what is stored, and conflicts with whichever tool applied it before.
+  - sourceValue: "*"
+    targets:
+      - select: {group: admissionregistration.k8s.io}
+        fieldPaths: [webhooks.*.rules.*.scope]
+        options: {create: true}

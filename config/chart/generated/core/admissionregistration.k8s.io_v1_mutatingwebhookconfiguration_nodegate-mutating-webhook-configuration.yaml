@@ -38,6 +38,7 @@ webhooks:
     - UPDATE
     resources:
     - launchclasses
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:
@@ -71,5 +72,6 @@ webhooks:
     - UPDATE
     resources:
     - nodegroupmonitors
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 5

@@ -38,6 +38,7 @@ webhooks:
     - UPDATE
     resources:
     - ec2nodeclasses
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:
@@ -68,6 +69,7 @@ webhooks:
     resources:
     - clusters
     - clusterclasses
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:
@@ -99,6 +101,7 @@ webhooks:
     - DELETE
     resources:
     - '*'
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:
@@ -133,6 +136,7 @@ webhooks:
     - UPDATE
     resources:
     - clusters
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:
@@ -166,6 +170,7 @@ webhooks:
     - UPDATE
     resources:
     - clusterclasses
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:
@@ -199,6 +204,7 @@ webhooks:
     - UPDATE
     resources:
     - launchclasses
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:
@@ -232,6 +238,7 @@ webhooks:
     - UPDATE
     resources:
     - nodegroupmonitors
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:
@@ -265,5 +272,6 @@ webhooks:
     - UPDATE
     resources:
     - nodepolicies
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 10
