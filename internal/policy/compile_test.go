@@ -35,6 +35,8 @@ var _ = DescribeTable("a policy's faults", func(fields string, want ...string) {
 	Entry("an unguarded oldObject", custom("object.spec == oldObject.spec"), "oldObject is null on a create"),
 	Entry("a guard that is only text", custom("oldObject.spec.role == 'null'"), "oldObject is null on a create"),
 	Entry("a message that reorders a line", `custom: [{name: a, message: "a\u202eb", expression: "true"}]`, "no tab or other control character"),
+	Entry("a type that doubles without end", custom("[1]"+strings.Repeat(".map(a,{a:a})", 24)+".size() > 0"), "up to 4 maps whose keys are not literals"),
+	Entry("none in a few computed keys", custom("[1]"+strings.Repeat(".map(a,{a:a})", 4)+".size() > 0")),
 	Entry("a long expression", custom(strings.Repeat("1", maxExpressionBytes+1)), "up to 4096 bytes"),
 	Entry("a rule's other fields", `custom: [{name: A, message: "a\nb", fieldPath: tags, expression: "true"}]`, "part of a rule id", "one line", "not a path"),
 )

@@ -24,6 +24,8 @@ const (
 	maxLineBytes       = 512
 	// Type checking is slow, and a policy must compile within its webhook's timeout.
 	maxPolicyExpressionBytes = 32 << 10
+	// Each map such as {a: a} can double the size of a type, and so the time to check it.
+	maxComputedKeys = 4
 )
 
 func (c *compiler) compileCustom() {
@@ -87,7 +89,14 @@ func (c *compiler) program(path *field.Path, expression string, judged kinds) ce
 		c.fault(path, fmt.Sprintf("A policy's expressions hold up to %d KiB in all", maxPolicyExpressionBytes>>10), "Move this rule to another policy")
 		return nil
 	}
-	checked, issues := untypedEnv().Compile(expression)
+	checked, issues := untypedEnv().Parse(expression)
+	if issues.Err() == nil {
+		if computedKeys(checked.NativeRep()) > maxComputedKeys {
+			c.fault(path, fmt.Sprintf("An expression builds up to %d maps whose keys are not literals", maxComputedKeys), "Split it into several rules")
+			return nil
+		}
+		checked, issues = untypedEnv().Check(checked)
+	}
 	if issues.Err() != nil {
 		c.fault(path, "The expression does not compile: "+firstIssue(issues), "")
 		return nil
@@ -117,6 +126,15 @@ func (c *compiler) program(path *field.Path, expression string, judged kinds) ce
 func firstIssue(issues *cel.Issues) string {
 	issue := issues.Errors()[0]
 	return fmt.Sprintf("line %d, column %d: %s", issue.Location.Line(), issue.Location.Column()+1, strconv.Quote(condition.Clip(issue.Message, maxLineBytes)))
+}
+
+// computedKeys counts the map literals that have a key which is itself no literal.
+func computedKeys(expression *ast.AST) int {
+	return len(ast.MatchDescendants(ast.NavigateAST(expression), func(e ast.NavigableExpr) bool {
+		return e.Kind() == ast.MapKind && slices.ContainsFunc(e.AsMap().Entries(), func(entry ast.EntryExpr) bool {
+			return entry.AsMapEntry().Key().Kind() != ast.LiteralKind
+		})
+	}))
 }
 
 // needsOldObject reports an expression that reads fields of oldObject, and never compares it, tests it with has() or reads it with "?".
