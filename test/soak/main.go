@@ -58,7 +58,9 @@ func run(ctx context.Context, binary string, duration, pace time.Duration) (err 
 		return err
 	}
 	fmt.Println("The manager logs to", log.Name())
-	manager, err := cp.StartManager(ctx, controlplane.ManagerOptions{Binary: binary, AWSEnv: aws.Env(), Log: log, Args: []string{
+	// The heap profile's default rate is too coarse for a heap this small.
+	env := append(aws.Env(), "GODEBUG=memprofilerate=32768")
+	manager, err := cp.StartManager(ctx, controlplane.ManagerOptions{Binary: binary, AWSEnv: env, Log: log, Args: []string{
 		"--cluster-name=" + clusterName, "--auto-scaling-interval=5s", "--leader-elect", "--leader-election-namespace=" + controlplane.Namespace,
 		"--metrics-bind-address=" + metrics, "--metrics-secure=false", "--pprof-bind-address=" + pprof,
 	}})
@@ -74,7 +76,7 @@ func run(ctx context.Context, binary string, duration, pace time.Duration) (err 
 	var taken []sample
 	ticker := time.NewTicker(pace)
 	defer ticker.Stop()
-	fmt.Printf("%8s %7s %14s %13s %11s %7s\n", "time", "rounds", "live heap MiB", "resident MiB", "goroutines", "series")
+	fmt.Printf("%8s %7s %14s %11s %13s %11s %7s\n", "time", "rounds", "live heap MiB", "Events MiB", "resident MiB", "goroutines", "series")
 	for start := time.Now(); len(taken) < samples; <-ticker.C {
 		if err := work.round(ctx); err != nil {
 			return fmt.Errorf("round %d: %w", work.rounds, err)
@@ -87,7 +89,7 @@ func run(ctx context.Context, binary string, duration, pace time.Duration) (err 
 			return err
 		}
 		taken = append(taken, s)
-		fmt.Printf("%8s %7d %14.1f %13.1f %11.0f %7.0f\n", time.Since(start).Round(time.Second), work.rounds, s.heap, s.resident, s.goroutines, s.series)
+		fmt.Printf("%8s %7d %14.1f %11.1f %13.1f %11.0f %7.0f\n", time.Since(start).Round(time.Second), work.rounds, s.heap, s.events, s.resident, s.goroutines, s.series)
 	}
 	return judge(os.Stdout, taken)
 }

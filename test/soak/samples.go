@@ -5,32 +5,63 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/google/pprof/profile"
 
 	"github.com/nodegate/nodegate/test/controlplane"
 )
 
-// sample has memory in MiB.
+const mebibyte = 1 << 20
+
+// sample has memory in MiB. Its heap leaves out its events.
 type sample struct {
-	heap, resident, goroutines, series float64
+	heap, events, resident, goroutines, series float64
 }
 
 func measure(metrics, pprof string) (sample, error) {
-	// After a collection, the heap holds only what is live.
-	if _, err := controlplane.Fetch(http.DefaultClient, "http://"+pprof+"/debug/pprof/heap?gc=1"); err != nil {
+	heap, events, err := liveHeap(pprof)
+	if err != nil {
 		return sample{}, err
 	}
 	scrape, err := controlplane.Fetch(http.DefaultClient, "http://"+metrics+"/metrics")
 	if err != nil {
 		return sample{}, err
 	}
-	heap, errHeap := controlplane.Metric(scrape, "go_gc_heap_live_bytes")
 	resident, errResident := controlplane.Metric(scrape, "process_resident_memory_bytes")
 	goroutines, errGoroutines := controlplane.Metric(scrape, "go_goroutines")
 	return sample{
-		heap: heap / (1 << 20), resident: resident / (1 << 20), goroutines: goroutines, series: float64(strings.Count(scrape, "\nnodegate_")),
-	}, errors.Join(errHeap, errResident, errGoroutines)
+		heap: heap / mebibyte, events: events / mebibyte, resident: resident / mebibyte,
+		goroutines: goroutines, series: float64(strings.Count(scrape, "\nnodegate_")),
+	}, errors.Join(errResident, errGoroutines)
+}
+
+// liveHeap counts client-go's cache of Events apart. It keeps each for up to
+// twelve minutes, so it is bounded but still filling when a soak ends.
+func liveHeap(pprof string) (rest, events float64, err error) {
+	body, err := controlplane.Fetch(http.DefaultClient, "http://"+pprof+"/debug/pprof/heap?gc=1")
+	if err != nil {
+		return 0, 0, err
+	}
+	heap, err := profile.ParseData([]byte(body))
+	if err != nil {
+		return 0, 0, err
+	}
+	inUse, err := heap.SampleIndexByName("inuse_space")
+	if err != nil {
+		return 0, 0, err
+	}
+	total := func() (bytes float64) {
+		for _, s := range heap.Sample {
+			bytes += float64(s.Value[inUse])
+		}
+		return bytes
+	}
+	all := total()
+	heap.FilterSamplesByName(nil, regexp.MustCompile(`^k8s\.io/client-go/tools/events\.`), nil, nil)
+	return total(), all - total(), nil
 }
 
 var measures = []struct {

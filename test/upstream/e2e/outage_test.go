@@ -18,7 +18,7 @@ import (
 	"github.com/nodegate/nodegate/test/awssim"
 )
 
-// The classes share six queries. Each is asked every ten seconds at most, in three attempts.
+// The classes and groups share no more than six queries. Each is asked every ten seconds at most, in three attempts.
 const attemptsPerRound, round = 6 * 3, 10 * time.Second
 
 var _ = DescribeTable("When AWS is",
