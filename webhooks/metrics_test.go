@@ -3,11 +3,14 @@ package webhooks
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	admissionv1 "k8s.io/api/admission/v1"
 )
 
 var _ = Describe("the admission metrics", func() {
@@ -43,7 +46,7 @@ var _ = Describe("the admission metrics", func() {
 		Entry(nil, ec2NodeClassPath, tagged(`"AWS:a": b`), "warn", `{rule="tags.reserved-prefix",severity="warn",webhook="/w"} 1`),
 		Entry(nil, ec2NodeClassPath, tagged(`"aws:a": b, "aws:c": d`), "deny", `{rule="tags.reserved-prefix",severity="deny",webhook="/w"} 2`),
 		Entry(nil, ec2NodeClassPath, "{", "error"),
-		Entry(nil, "/advise-rollout", review("cluster.x-k8s.io", "v1beta2", "Cluster", "UPDATE", "{}"), "allow"),
+		Entry(nil, "/advise-rollout", `{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","request":{"operation":"UPDATE"}}`, "allow"),
 	)
 
 	It("count a panic as an error", func() {
@@ -62,3 +65,14 @@ var _ = Describe("the admission metrics", func() {
 		Expect(counts.labelOf("tags.too-many")).To(Equal("tags.too-many"))
 	})
 })
+
+// BenchmarkMeter gives what the metrics add to a request.
+func BenchmarkMeter(b *testing.B) {
+	allowed := &admissionv1.AdmissionResponse{Allowed: true}
+	measured := newMeter(nil).measure("/w", http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { noteAnswer(r.Context(), allowed, nil) }))
+	request := httptest.NewRequest(http.MethodPost, "/", nil)
+	b.ReportAllocs()
+	for b.Loop() {
+		measured.ServeHTTP(nil, request)
+	}
+}

@@ -29,7 +29,9 @@ func handlersOfEmptyCluster() map[string]http.Handler {
 
 func post(h http.Handler, body string) *httptest.ResponseRecorder {
 	recorder := httptest.NewRecorder()
-	h.ServeHTTP(recorder, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)))
+	sent := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body))
+	sent.Header.Set("Content-Type", "application/json")
+	h.ServeHTTP(recorder, sent)
 	return recorder
 }
 
