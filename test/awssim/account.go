@@ -5,6 +5,8 @@ import "fmt"
 // DiscoveryTag is the tag key, valued with the cluster's name, on what SeedAccount makes.
 const DiscoveryTag = "karpenter.sh/discovery"
 
+var zoneLetters = []string{"a", "b", "c"}
+
 // Account is what SeedAccount made.
 type Account struct {
 	Cluster         Cluster
@@ -25,7 +27,7 @@ func (s *Server) SeedAccount(clusterName, kubernetesVersion string) Account {
 		Role:    Role{Name: "KarpenterNodeRole-" + clusterName},
 	}
 	a.InstanceProfile = InstanceProfile{Name: "KarpenterNodeInstanceProfile-" + clusterName, Role: a.Role.Name}
-	for i, zone := range []string{"a", "b", "c"} {
+	for i, zone := range zoneLetters {
 		name := clusterName + "-private-" + zone
 		subnet := Subnet{
 			ID: ID("subnet", name), Zone: Region + zone, CIDR: fmt.Sprintf("10.0.%d.0/20", 16*i),

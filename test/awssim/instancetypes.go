@@ -18,6 +18,7 @@ func (s *Server) PutInstanceType(instanceTypes ...InstanceType) {
 		for _, t := range instanceTypes {
 			t.Architecture = cmp.Or(t.Architecture, "x86_64")
 			s.instanceTypes.put(t.Name, t, nil, t.xml())
+			s.offer(t)
 		}
 	})
 }
@@ -38,7 +39,11 @@ func (s *Server) SeedInstanceTypes() {
 var instanceTypeDescriber = describer[InstanceType]{
 	set: "instanceTypeSet", pageSizes: pageSizes{5, 100},
 	idList: "InstanceType", notFound: "InvalidInstanceType", malformed: "InvalidInstanceType",
-	attributes: attributes[InstanceType]{"instance-type": func(t *InstanceType) string { return t.Name }},
+	attributes: attributes[InstanceType]{
+		"instance-type":                         func(t *InstanceType) string { return t.Name },
+		"processor-info.supported-architecture": func(t *InstanceType) string { return t.Architecture },
+		"supported-virtualization-type":         func(*InstanceType) string { return "hvm" },
+	},
 }
 
 func (s *Server) describeInstanceTypes(r Request) (any, *apiError) {
@@ -46,34 +51,47 @@ func (s *Server) describeInstanceTypes(r Request) (any, *apiError) {
 }
 
 type instanceTypeXML struct {
-	Name         string      `xml:"instanceType"`
-	Hypervisor   string      `xml:"hypervisor"`
-	Architecture string      `xml:"processorInfo>supportedArchitectures>item"`
-	Manufacturer string      `xml:"processorInfo>manufacturer"`
-	VCPUs        int         `xml:"vCpuInfo>defaultVCpus"`
-	MemoryMiB    int         `xml:"memoryInfo>sizeInMiB"`
-	GPUs         []deviceXML `xml:"gpuInfo>gpus>item"`
-	Neuron       []deviceXML `xml:"neuronInfo>neuronDevices>item"`
+	Name         string `xml:"instanceType"`
+	Hypervisor   string `xml:"hypervisor"`
+	Architecture string `xml:"processorInfo>supportedArchitectures>item"`
+	Manufacturer string `xml:"processorInfo>manufacturer"`
+	VCPUs        int    `xml:"vCpuInfo>defaultVCpus"`
+	MemoryMiB    int    `xml:"memoryInfo>sizeInMiB"`
+	// As pointers, these leave their parent elements out too when nil, as EC2 does.
+	GPUs         *[]deviceXML `xml:"gpuInfo>gpus>item"`
+	Neuron       *[]deviceXML `xml:"neuronInfo>neuronDevices>item"`
+	UsageClasses []string     `xml:"supportedUsageClasses>item"`
+	Network      networkXML   `xml:"networkInfo"`
+}
+
+type networkXML struct {
+	DefaultCard int `xml:"defaultNetworkCardIndex"`
+	Card        int `xml:"networkCards>item>networkCardIndex"`
+	Interfaces  int `xml:"networkCards>item>maximumNetworkInterfaces"`
+	Addresses   int `xml:"ipv4AddressesPerInterface"`
 }
 
 type deviceXML struct {
 	Name         string `xml:"name"`
 	Manufacturer string `xml:"manufacturer,omitempty"`
 	Count        int    `xml:"count"`
+	MemoryMiB    int    `xml:"memoryInfo>sizeInMiB"`
+	Cores        *int   `xml:"coreInfo>count"`
 }
 
 func (t InstanceType) xml() instanceTypeXML {
 	item := instanceTypeXML{
 		Name: t.Name, Hypervisor: "nitro", Architecture: t.Architecture, Manufacturer: "Intel", VCPUs: t.VCPUs, MemoryMiB: t.MemoryMiB,
+		UsageClasses: []string{"on-demand", "spot"}, Network: networkXML{Interfaces: 3, Addresses: 10},
 	}
 	if t.Architecture == "arm64" {
 		item.Manufacturer = "AWS"
 	}
 	if t.GPUs > 0 {
-		item.GPUs = []deviceXML{{"T4", "NVIDIA", t.GPUs}}
+		item.GPUs = &[]deviceXML{{Name: "T4", Manufacturer: "NVIDIA", Count: t.GPUs, MemoryMiB: 16384}}
 	}
 	if t.NeuronDevices > 0 {
-		item.Neuron = []deviceXML{{Name: "Inferentia2", Count: t.NeuronDevices}}
+		item.Neuron = &[]deviceXML{{Name: "Inferentia2", Count: t.NeuronDevices, MemoryMiB: 32768, Cores: new(2)}}
 	}
 	return item
 }

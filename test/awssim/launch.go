@@ -1,47 +1,15 @@
 package awssim
 
-// LaunchTemplate is a launch template, without its data.
-type LaunchTemplate struct {
-	// Name gives the template the id ID("lt", Name).
-	Name string
-	Tags map[string]string
-}
-
-// PutLaunchTemplate adds templates, or replaces those of the same name.
-func (s *Server) PutLaunchTemplate(templates ...LaunchTemplate) {
-	s.update(func() {
-		for _, t := range templates {
-			id := ID("lt", t.Name)
-			s.launchTemplates.put(id, t, t.Tags, launchTemplateXML{id, t.Name, tagsXML(t.Tags)})
-		}
-	})
-}
-
-type launchTemplateXML struct {
-	ID   string   `xml:"launchTemplateId"`
-	Name string   `xml:"launchTemplateName"`
-	Tags []tagXML `xml:"tagSet>item"`
-}
-
-var launchTemplateDescriber = describer[LaunchTemplate]{
-	set: "launchTemplates", pageSizes: pageSizes{1, 200},
-	idList: "LaunchTemplateId", idPrefix: "lt",
-	notFound: "InvalidLaunchTemplateId.NotFound", malformed: "InvalidLaunchTemplateId.Malformed",
-	attributes: attributes[LaunchTemplate]{"launch-template-name": func(t *LaunchTemplate) string { return t.Name }},
-}
-
-func (s *Server) describeLaunchTemplates(r Request) (any, *apiError) {
-	return launchTemplateDescriber.describe(&s.launchTemplates, r, s.paging)
-}
-
-func (*Server) createLaunchTemplate(r Request) (any, *apiError) {
-	return nil, dryRun(r, "LaunchTemplateName", "LaunchTemplateData.ImageId")
-}
+import "cmp"
 
 // createFleet does not look for the template, so that an invented one passes.
 func (*Server) createFleet(r Request) (any, *apiError) {
 	const template = "LaunchTemplateConfigs.1.LaunchTemplateSpecification."
-	return nil, dryRun(r, template+"LaunchTemplateId", template+"Version", "TargetCapacitySpecification.TotalTargetCapacity")
+	reference := template + "LaunchTemplateId"
+	if r.Params.Has(template + "LaunchTemplateName") {
+		reference = template + "LaunchTemplateName"
+	}
+	return nil, dryRun(r, reference, template+"Version", "TargetCapacitySpecification.TotalTargetCapacity")
 }
 
 func (s *Server) runInstances(r Request) (any, *apiError) {
@@ -54,10 +22,22 @@ func (s *Server) runInstances(r Request) (any, *apiError) {
 				"Value (%s) for parameter iamInstanceProfile.name is invalid. Invalid IAM Instance Profile name", profile)
 		}
 	}
+	if name := r.Params.Get("LaunchTemplate.LaunchTemplateName"); name != "" {
+		return nil, cmp.Or(s.checkTemplateNames(name), dryRun(r, "MinCount", "MaxCount"))
+	}
 	return nil, dryRun(r, "ImageId", "MinCount", "MaxCount")
 }
 
-// dryRun answers a call that would make something. The simulator never does.
+// noInstances lists nothing, since the simulator never launches.
+func noInstances(set string) action {
+	return func(*Server, Request) (any, *apiError) {
+		var result describeResult
+		result.Set.XMLName.Local = set
+		return result, nil
+	}
+}
+
+// dryRun answers a call that would change something, and refuses it unless it is a dry run.
 func dryRun(r Request, required ...string) *apiError {
 	for _, parameter := range required {
 		if r.Params.Get(parameter) == "" {

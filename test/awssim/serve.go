@@ -4,13 +4,16 @@ import (
 	"context"
 	"net/http"
 	"regexp"
+	"slices"
 	"time"
 )
 
 const maxRequestBytes = 1 << 20
 
-// action answers one API call. It runs with the server's read lock held.
+// action answers one API call. It runs with the server's lock held: for writing if it is one of writers.
 type action func(*Server, Request) (result any, err *apiError)
+
+var writers = []string{"CreateLaunchTemplate", "DeleteLaunchTemplate"}
 
 // service is one AWS API.
 type service struct {
@@ -29,6 +32,11 @@ var services = map[string]service{
 		"DescribeInstanceTypes":                (*Server).describeInstanceTypes,
 		"DescribeLaunchTemplates":              (*Server).describeLaunchTemplates,
 		"CreateLaunchTemplate":                 (*Server).createLaunchTemplate,
+		"DeleteLaunchTemplate":                 (*Server).deleteLaunchTemplate,
+		"DescribeInstanceTypeOfferings":        (*Server).describeOfferings,
+		"DescribeSpotPriceHistory":             (*Server).describeSpotPrices,
+		"DescribeInstances":                    noInstances("reservationSet"),
+		"DescribeInstanceStatus":               noInstances("instanceStatusSet"),
 		"CreateFleet":                          (*Server).createFleet,
 		"RunInstances":                         (*Server).runInstances,
 	}},
@@ -123,7 +131,11 @@ func (s *Server) answer(svc service, request Request, fault *activeFault) (any, 
 	if !ok {
 		return nil, badRequest("InvalidAction", "awssim does not simulate %s:%s", request.Service, request.Action)
 	}
-	s.mu.RLock()
-	defer s.mu.RUnlock()
+	lock := s.mu.RLocker()
+	if slices.Contains(writers, request.Action) {
+		lock = &s.mu
+	}
+	lock.Lock()
+	defer lock.Unlock()
 	return act(s, request)
 }

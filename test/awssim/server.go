@@ -56,12 +56,15 @@ type Server struct {
 type state struct {
 	latency time.Duration
 	paging  Paging
+	// templateWrites lets callers create and delete launch templates.
+	templateWrites bool
 
 	images          table[Image]
 	subnets         table[Subnet]
 	securityGroups  table[SecurityGroup]
 	associations    table[association]
 	instanceTypes   table[InstanceType]
+	offerings       table[offering]
 	launchTemplates table[LaunchTemplate]
 	keys            map[string]Key                // by id
 	parameters      map[string][]parameterVersion // by ARN, oldest first
