@@ -4,86 +4,77 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"os/exec"
+	"strings"
 	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/nodegate/nodegate/test/controlplane"
 )
 
-type admissionCase struct {
-	size           shape
-	update, faulty bool
-	clients        int
-}
+var clientCounts = []int{1, 16}
 
-var admissionCases = []admissionCase{
-	{size: typical, clients: 1},
-	{size: typical, clients: 16},
-	{size: typical, clients: 16, faulty: true},
-	{size: typical, clients: 16, update: true},
-	{size: large, clients: 1},
-	{size: large, clients: 16},
-}
-
-// admissionSuite calls the webhooks directly over TLS, as the API server would.
-func admissionSuite(ctx context.Context, b *bench) error {
-	return withCluster(func(c *cluster) error {
-		return b.withManager(ctx, c, func(pid int) error {
-			return withNoop(ctx, c, func(noop webhook) error {
-				for _, test := range admissionCases {
-					if err := test.run(ctx, b, c.nodeClassWebhook("nodegate", pid), noop); err != nil {
-						return err
-					}
-				}
-				return nil
-			})
-		})
+// admissionCases call the webhooks directly over TLS, as the API server would.
+func admissionCases() []benchCase {
+	return byWrite("admission", func(ctx context.Context, b *bench, w write, _ *cluster, webhooks []webhook) error {
+		timed, err := reviews(w.changes(b.generator(), b.requests(), b.requests()))
+		if err != nil {
+			return err
+		}
+		probes, err := reviews(w.opposite().changes(b.generator(), probeCount, probeCount))
+		for i := 0; i < len(clientCounts) && err == nil; i++ {
+			err = b.compareWebhooks(ctx, w.String(), b.load(timed, probes, clientCounts[i]), webhooks...)
+		}
+		return err
 	})
 }
 
-func (a admissionCase) run(ctx context.Context, b *bench, webhooks ...webhook) error {
-	reviews, err := b.reviews(a.change)
-	if err != nil {
-		return err
+// byWrite makes a case of each write, with nodegate, Gatekeeper if it has rules for the kind, and the no-op serving.
+func byWrite(suite string, run func(context.Context, *bench, write, *cluster, []webhook) error) (cases []benchCase) {
+	for _, w := range writes {
+		cases = append(cases, benchCase{suite + "/" + w.name(), func(ctx context.Context, b *bench) error {
+			return withCluster(w.kind.cluster(), func(c *cluster) error {
+				return b.withManager(ctx, c, func(pid int) error {
+					if err := w.kind.prepare(ctx, c); err != nil {
+						return err
+					}
+					nodegate := c.nodegateWebhook("nodegate", w.kind.gvk, pid)
+					return withNoop(ctx, c, func(noop webhook) error {
+						if !w.kind.hasPeers() {
+							return run(ctx, b, w, c, []webhook{nodegate, noop})
+						}
+						return b.withGatekeeper(ctx, c, func(gatekeeper webhook) error {
+							return run(ctx, b, w, c, []webhook{nodegate, gatekeeper, noop})
+						})
+					})
+				})
+			})
+		}})
 	}
-	operation, verdict := "create", "allowed"
-	if a.update {
-		operation = "update"
-	}
-	if a.faulty {
-		verdict = "denied"
-	}
-	title := fmt.Sprintf("EC2NodeClass, %s, %s, %s", a.size.name, operation, verdict)
-	return b.compareWebhooks(ctx, title, reviews, a.clients, webhooks...)
+	return cases
 }
 
-func (a admissionCase) change(g generator, index int) change {
-	class := g.class(index, a.size)
-	c := change{object: class, faulty: a.faulty}
-	if a.update {
-		c.old = class.DeepCopy()
-		class.Spec.DetailedMonitoring = new(true)
-	}
-	if a.faulty {
-		g.spoil(class)
-	}
-	return c
+const probeCount = 20
+
+func (b *bench) requests() int { return sized(b, 2000, 40) }
+
+func (b *bench) load(timed, probes []request, clients int) load {
+	return load{requests: timed, probes: probes, clients: clients, duration: sized(b, time.Second, 200*time.Millisecond)}
 }
 
-func (b *bench) compareWebhooks(ctx context.Context, title string, reviews []review, clients int, webhooks ...webhook) error {
-	l := load{reviews: reviews, clients: clients, duration: sized(b, 2*time.Second, 300*time.Millisecond)}
+func (b *bench) compareWebhooks(ctx context.Context, title string, l load, webhooks ...webhook) error {
 	var contenders []contender
 	for _, w := range webhooks {
 		contenders = append(contenders, w.under(l))
 	}
-	return b.compare(ctx, fmt.Sprintf("%s; request: %.1f KB; clients: %d", title, float64(len(reviews[0].body))/1000, clients), contenders...)
+	return b.compare(ctx, l.title(title), usualRounds, contenders...)
 }
 
-func (c *cluster) nodeClassWebhook(name string, pid int) webhook {
-	port := c.Env.WebhookInstallOptions.LocalServingPort
-	url := fmt.Sprintf("https://127.0.0.1:%d/validate-karpenter-k8s-aws-v1-ec2nodeclass", port)
+func (c *cluster) nodegateWebhook(name string, kind schema.GroupVersionKind, pid int) webhook {
+	url := fmt.Sprintf("https://127.0.0.1:%d/validate-%s-%s-%s", c.Env.WebhookInstallOptions.LocalServingPort,
+		strings.ReplaceAll(kind.Group, ".", "-"), kind.Version, strings.ToLower(kind.Kind))
 	return webhook{name: name, url: url, pid: pid, tls: c.webhookTrust()}
 }
 
@@ -95,20 +86,13 @@ func (c *cluster) webhookTrust() *tls.Config {
 
 // withNoop serves the no-op webhook from a process of its own, with nodegate's certificate.
 func withNoop(ctx context.Context, c *cluster, use func(webhook) error) error {
-	address, err := controlplane.FreeAddress()
-	if err != nil {
-		return err
-	}
-	health, err := controlplane.FreeAddress()
+	address, health, err := twoAddresses()
 	if err != nil {
 		return err
 	}
 	cmd := exec.Command(controlplane.Path("bin", "noop"),
 		"-address="+address, "-health-address="+health, "-cert-path="+c.Env.WebhookInstallOptions.LocalServingCertDir)
-	process, err := controlplane.StartProcess(ctx, cmd, "http://"+health)
-	if err != nil {
-		return err
-	}
-	noop := webhook{name: "no-op", url: "https://" + address, pid: process.Process.Pid, tls: c.webhookTrust(), allowsAll: true}
-	return errors.Join(use(noop), process.Stop())
+	return c.withServer(ctx, "the no-op", cmd, health, func(pid int) error {
+		return use(webhook{name: "no-op", url: "https://" + address, pid: pid, tls: c.webhookTrust(), allowsAll: true})
+	})
 }

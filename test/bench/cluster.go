@@ -1,18 +1,20 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"io"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/nodegate/nodegate/test/awssim"
 	"github.com/nodegate/nodegate/test/controlplane"
@@ -24,17 +26,33 @@ const clusterName = "bench"
 type cluster struct {
 	*controlplane.ControlPlane
 	aws        *awssim.Server
+	account    awssim.Account
 	kubernetes string
 	started    time.Time
 }
 
-func withCluster(use func(*cluster) error) (err error) {
+// unguarded is a cluster with Karpenter's CRDs and any others.
+func unguarded(crds ...controlplane.CRDSource) controlplane.Options {
+	return controlplane.Options{CRDs: append(crds, controlplane.Karpenter), APIServer: func(server *envtest.APIServer) {
+		// Without these it looks for a default route, which a network namespace with only loopback lacks.
+		server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
+	}}
+}
+
+// guarded also has nodegate's webhooks.
+func guarded(crds ...controlplane.CRDSource) controlplane.Options {
+	opts := unguarded(crds...)
+	opts.Webhooks = true
+	return opts
+}
+
+func withCluster(opts controlplane.Options, use func(*cluster) error) (err error) {
 	aws, err := awssim.Start(awssim.Options{})
 	if err != nil {
 		return err
 	}
 	defer aws.Close()
-	cp, err := controlplane.Start(controlplane.Options{CRDs: []controlplane.CRDSource{controlplane.Karpenter}, Webhooks: true})
+	cp, err := controlplane.Start(opts)
 	if err != nil {
 		return err
 	}
@@ -43,23 +61,27 @@ func withCluster(use func(*cluster) error) (err error) {
 	if err != nil {
 		return err
 	}
-	aws.SeedAccount(clusterName, version.String())
-	return use(&cluster{ControlPlane: cp, aws: aws, kubernetes: version.String(), started: time.Now()})
+	account := aws.SeedAccount(clusterName, version.String())
+	return use(&cluster{ControlPlane: cp, aws: aws, account: account, kubernetes: version.String(), started: time.Now()})
 }
 
-// withManager runs nodegate with its default flags, and adds the end of its log to a failure.
-func (b *bench) withManager(ctx context.Context, c *cluster, use func(pid int) error) error {
-	var log bytes.Buffer
-	manager, err := c.StartManager(ctx, controlplane.ManagerOptions{
-		Binary: b.nodegate, Args: []string{"--cluster-name=" + clusterName}, AWSEnv: c.aws.Env(), Log: &log,
+// withManager runs nodegate with its default flags, but for those given.
+func (b *bench) withManager(ctx context.Context, c *cluster, use func(pid int) error, flags ...string) error {
+	return withProcess(ctx, "nodegate", func(log io.Writer) (*controlplane.Process, error) {
+		return c.StartManager(ctx, controlplane.ManagerOptions{
+			Binary: b.nodegate, Args: append(flags, "--cluster-name="+clusterName), AWSEnv: c.aws.Env(), Log: log,
+		})
+	}, use)
+}
+
+// eventually returns once try succeeds, or else with its last error.
+func eventually(ctx context.Context, try func() error) error {
+	var last error
+	err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
+		last = try()
+		return last == nil, nil
 	})
-	if err == nil {
-		err = errors.Join(use(manager.Process.Pid), manager.Stop())
-	}
-	if err != nil && ctx.Err() == nil {
-		return fmt.Errorf("%w\nnodegate's log ends:\n%s", err, log.Bytes()[max(0, log.Len()-2000):])
-	}
-	return err
+	return cmp.Or(last, err)
 }
 
 // settle waits out the five seconds after a CRD is installed, in which the API server holds each create for two.

@@ -13,6 +13,7 @@ import (
 // command is a program that is timed from start to exit.
 type command struct {
 	name string
+	// argv starts with the program, whose path is empty if it is absent.
 	argv []string
 	// judge fails on a wrong result.
 	judge func(stdout []byte, exitCode int) error
@@ -22,7 +23,7 @@ func (c command) contender() contender {
 	// The kernel's own peak for a child includes its parent's, so memory is polled, in a run that is not timed.
 	var peakMiB float64
 	return contender{
-		name: c.name,
+		name: c.name, absent: c.argv[0] == "",
 		verify: func(ctx context.Context) error {
 			_, err := c.run(ctx, func(pid int) {
 				for used, err := usageOf(pid); err == nil; used, err = usageOf(pid) {
@@ -34,7 +35,7 @@ func (c command) contender() contender {
 		},
 		round: func(ctx context.Context) (sample, error) {
 			measured, err := c.run(ctx, func(int) {})
-			return append(measured, figure{"peak MiB", peakMiB}), err
+			return append(measured, figure{figurePeak, peakMiB}), err
 		},
 	}
 }
@@ -59,5 +60,5 @@ func (c command) run(ctx context.Context, watch func(pid int)) (sample, error) {
 	if err := c.judge(stdout.Bytes(), state.ExitCode()); err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, &stderr)
 	}
-	return sample{{"ms", milliseconds(elapsed)}, {"CPU ms", milliseconds(state.UserTime() + state.SystemTime())}}, nil
+	return sample{{figureWall, milliseconds(elapsed)}, {"CPU ms", milliseconds(state.UserTime() + state.SystemTime())}}, nil
 }

@@ -18,12 +18,26 @@ type figure struct {
 	value float64
 }
 
+// The figures that the chart draws, or that several cases share.
+const (
+	figureRate  = "requests/s"
+	figureP50   = "p50 ms"
+	figureP99   = "p99 ms"
+	figureAdded = "added p50 ms"
+	figureWall  = "ms"
+	figureReady = "s to Ready"
+	figureCalls = "AWS calls"
+	figurePeak  = "peak MiB"
+)
+
 // A sample is what one round measured. Every contender in a case gives the same figures in the same order.
 type sample []figure
 
 // A contender does the work of one case.
 type contender struct {
 	name string
+	// absent marks a peer that was not given. It keeps its row.
+	absent bool
 	// verify, if set, checks verdicts and warms up before anything is timed.
 	verify func(context.Context) error
 	// round fails on a wrong result, so that no contender is fast by being wrong.
@@ -36,13 +50,20 @@ type result struct {
 	rounds []sample
 }
 
-// compare prints each contender's figures, and the ratios of the first to each of the others.
-func (b *bench) compare(ctx context.Context, title string, contenders ...contender) error {
-	results, err := interleave(ctx, b.rounds, contenders)
+func (r result) absent() bool { return len(r.rounds) == 0 }
+
+func (b *bench) compare(ctx context.Context, title string, rounds int, contenders ...contender) error {
+	results, err := interleave(ctx, b.roundsOr(rounds), contenders)
 	if err != nil {
 		return fmt.Errorf("%s: %w", title, err)
 	}
-	fmt.Printf("\n### %s\n\n", title)
+	return b.print(title, results)
+}
+
+// print shows each contender's figures, and the ratios of the first to each of the others.
+func (b *bench) print(title string, results []result) error {
+	b.tables[b.running] = append(b.tables[b.running], results)
+	fmt.Printf("\n### %s; rounds: %d\n\n", title, len(results[0].rounds))
 	return writeTable(os.Stdout, results)
 }
 
@@ -51,7 +72,7 @@ func interleave(ctx context.Context, rounds int, contenders []contender) ([]resu
 	results := make([]result, len(contenders))
 	for i, c := range contenders {
 		results[i].name = c.name
-		if c.verify == nil {
+		if c.absent || c.verify == nil {
 			continue
 		}
 		if err := c.verify(ctx); err != nil {
@@ -61,6 +82,9 @@ func interleave(ctx context.Context, rounds int, contenders []contender) ([]resu
 	for round := range rounds {
 		for turn := range contenders {
 			i := (round + turn) % len(contenders)
+			if contenders[i].absent {
+				continue
+			}
 			measured, err := contenders[i].round(ctx)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", contenders[i].name, err)
@@ -75,20 +99,27 @@ func interleave(ctx context.Context, rounds int, contenders []contender) ([]resu
 func writeTable(out io.Writer, results []result) error {
 	var text strings.Builder
 	first := results[0]
-	row := func(name string, cell func(column int) string) {
+	row := func(name string, cell func(figure string) string) {
 		text.WriteString("| " + name)
-		for column := range first.rounds[0] {
-			text.WriteString("\t| " + cell(column))
+		for _, f := range first.rounds[0] {
+			text.WriteString("\t| " + cell(f.name))
 		}
 		text.WriteString("\t|\n")
 	}
-	row("", func(column int) string { return first.rounds[0][column].name })
-	row("---", func(int) string { return "---" })
+	row("", func(figure string) string { return figure })
+	row("---", func(string) string { return "---" })
 	for _, r := range results {
-		row(r.name, func(column int) string { return format(median(r.column(column))) })
+		row(r.name, func(figure string) string {
+			if r.absent() {
+				return "absent"
+			}
+			return format(median(r.values(figure)))
+		})
 	}
 	for _, other := range results[1:] {
-		row(first.name+" / "+other.name, func(column int) string { return ratio(first.column(column), other.column(column)) })
+		if !other.absent() {
+			row(first.name+" / "+other.name, func(figure string) string { return ratio(first.values(figure), other.values(figure)) })
+		}
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 1, ' ', 0)
 	if _, err := io.WriteString(table, text.String()); err != nil {
@@ -97,16 +128,16 @@ func writeTable(out io.Writer, results []result) error {
 	return table.Flush()
 }
 
-func (r result) column(i int) []float64 {
+func (r result) values(name string) []float64 {
 	values := make([]float64, len(r.rounds))
 	for round, measured := range r.rounds {
-		values[round] = measured[i].value
+		values[round] = measured[slices.IndexFunc(measured, func(f figure) bool { return f.name == name })].value
 	}
 	return values
 }
 
 func ratio(ours, theirs []float64) string {
-	if slices.Contains(theirs, 0) {
+	if slices.Min(theirs) <= 0 {
 		return "n/a"
 	}
 	ratios := make([]float64, len(ours))

@@ -47,6 +47,14 @@ var _ = Describe("a comparison", func() {
 `))
 	})
 
+	It("gives an absent peer a row, and no ratio", func(ctx SpecContext) {
+		results, err := interleave(ctx, 1, []contender{scripted("a", nil, 10), {name: "b", absent: true}})
+		Expect(err).NotTo(HaveOccurred())
+		var table strings.Builder
+		Expect(writeTable(&table, results)).To(Succeed())
+		Expect(table.String()).To(HaveSuffix("| a   | 10     |\n| b   | absent |\n"))
+	})
+
 	It("times nobody when a contender's verdicts are wrong", func(ctx SpecContext) {
 		_, err := interleave(ctx, 1, []contender{scripted("a", nil, 1), scripted("b", errors.New("allowed a fault"), 1)})
 		Expect(err).To(MatchError("b: allowed a fault"))
@@ -65,3 +73,31 @@ var _ = DescribeTable("the judge of check",
 		MatchError("of 1 results it denied [bad], want [bad] of 2")),
 	Entry("refuses a failed run", ``, 2, MatchError("exit code 2, want 1")),
 )
+
+var _ = DescribeTable("the judge of gator",
+	func(stdout string, exitCode int, want OmegaMatcher) {
+		Expect(manifests{count: 2, faulty: []string{"bad"}}.judgeGator([]byte(stdout), exitCode)).To(want)
+	},
+	Entry("accepts the planted fault", `[{"violatingObject":{"metadata":{"name":"bad"}}}]`, 1, Succeed()),
+	Entry("refuses a missed fault", `null`, 0, MatchError("exit code 0, want 1")),
+	Entry("refuses another's denial", `[{"violatingObject":{"metadata":{"name":"ok"}}}]`, 1, MatchError("it denied [ok], want [bad]")),
+)
+
+var _ = Describe("the command line", func() {
+	It("chooses cases by whole parts of their names", func() {
+		chosen, err := choose(allCases(), []string{"status/1", "headline"})
+		Expect(err).NotTo(HaveOccurred())
+		var names []string
+		for _, c := range chosen {
+			names = append(names, c.name)
+		}
+		Expect(names).To(Equal(append([]string{"status/1/shared", "status/1/distinct"}, headline...)))
+		Expect(choose(allCases(), []string{"stat"})).Error().To(MatchError(HavePrefix(`there is no case "stat"`)))
+	})
+
+	It("refuses a peer without its rules", func() {
+		env := map[string]string{"GATOR_BIN": "gator"}
+		Expect(findPeers(GinkgoWriter, func(name string) string { return env[name] })).Error().
+			To(MatchError(HavePrefix("gator needs a file in GATEKEEPER_RULES")))
+	})
+})

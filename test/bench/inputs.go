@@ -35,11 +35,8 @@ var (
 func (g generator) class(index int, size shape) *karpenter.EC2NodeClass {
 	discovery := map[string]string{awssim.DiscoveryTag: clusterName}
 	class := &karpenter.EC2NodeClass{
-		TypeMeta: metav1.TypeMeta{APIVersion: "karpenter.k8s.aws/v1", Kind: "EC2NodeClass"},
-		ObjectMeta: metav1.ObjectMeta{
-			Name:   fmt.Sprintf("%s-%d", g.word(), index),
-			Labels: map[string]string{"app.kubernetes.io/managed-by": g.word(), "example.com/team": g.word()},
-		},
+		TypeMeta:   metav1.TypeMeta{APIVersion: "karpenter.k8s.aws/v1", Kind: "EC2NodeClass"},
+		ObjectMeta: g.meta(index, ""),
 		Spec: v1alpha1.NodeClassSpec{
 			AMIFamily:                  new(v1alpha1.AMIFamilyAL2023),
 			InstanceProfile:            new("KarpenterNodeInstanceProfile-" + clusterName),
@@ -108,14 +105,14 @@ set -euo pipefail
 }
 
 // spoil plants one fault that Karpenter's schema admits, and that every validator here must deny.
-func (g generator) spoil(class *karpenter.EC2NodeClass) {
+func (g generator) spoil(spec *v1alpha1.NodeClassSpec) {
 	switch g.IntN(3) {
 	case 0:
-		class.Spec.Tags["aws:"+g.word()] = g.word()
+		spec.Tags["aws:"+g.word()] = g.word()
 	case 1:
-		class.Spec.Tags[g.word()] = strings.Repeat(g.word(), 60)
+		spec.Tags[g.word()] = strings.Repeat(g.word(), 60)
 	default:
-		class.Spec.AMISelectorTerms[0] = v1alpha1.AMISelectorTerm{ID: new(fmt.Sprintf("ami-%012x", g.Uint64N(1<<48)))}
+		spec.AMISelectorTerms[0] = v1alpha1.AMISelectorTerm{ID: new(fmt.Sprintf("ami-%012x", g.Uint64N(1<<48)))}
 	}
 }
 

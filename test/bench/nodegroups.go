@@ -31,21 +31,21 @@ func (l layout) monitorOf(node int) string {
 	return fmt.Sprintf("%s-group-%d", [...]string{"autoscalinggroup", "nodepool"}[node%l.groups%2], node%l.groups)
 }
 
-// nodeGroupsSuite times a new manager from its start to a Ready fleet, then heartbeats, then nodes that break.
-func nodeGroupsSuite(ctx context.Context, b *bench) error {
-	for _, l := range sized(b, []layout{{500, 50}, {5000, 2}, {5000, 500}}, []layout{{20, 4}}) {
-		err := withCluster(func(c *cluster) error {
-			if err := l.install(ctx, c); err != nil {
-				return err
-			}
-			return b.compare(ctx, fmt.Sprintf("Nodes: %d, in %d groups", l.nodes, l.groups),
-				contender{name: "nodegate", round: func(ctx context.Context) (sample, error) { return b.nodeGroupsRound(ctx, c, l) }})
-		})
-		if err != nil {
-			return err
-		}
+// nodeGroupsCases time a new manager from its start to a Ready fleet, then heartbeats, then nodes that break.
+func nodeGroupsCases() (cases []benchCase) {
+	for _, full := range []layout{{500, 50}, {5000, 2}, {5000, 500}} {
+		cases = append(cases, benchCase{fmt.Sprintf("node-groups/%d/%d", full.nodes, full.groups), func(ctx context.Context, b *bench) error {
+			l := sized(b, full, layout{20, 4})
+			return withCluster(guarded(), func(c *cluster) error {
+				if err := l.install(ctx, c); err != nil {
+					return err
+				}
+				return b.compare(ctx, fmt.Sprintf("Nodes: %d, in %d groups", l.nodes, l.groups), slowRounds,
+					contender{name: "nodegate", round: func(ctx context.Context) (sample, error) { return b.nodeGroupsRound(ctx, c, l) }})
+			})
+		}})
 	}
-	return nil
+	return cases
 }
 
 func (l layout) install(ctx context.Context, c *cluster) error {
@@ -103,24 +103,24 @@ func (b *bench) nodeGroupsRound(ctx context.Context, c *cluster, l layout) (meas
 			return err
 		}
 		ready, calls, beats := time.Since(start), c.aws.TotalCalls(), min(l.nodes, 500)
-		beating, err := usageDuring(pid, func() error { return c.heartbeats(ctx, beats) })
+		beating, err := usageDuring(func() error { return c.heartbeats(ctx, beats) }, pid)
 		if err != nil {
 			return err
 		}
 		var delays []time.Duration
-		breaking, err := usageDuring(pid, func() (err error) {
+		breaking, err := usageDuring(func() (err error) {
 			delays, err = l.breakNodes(ctx, c, sized(b, 50, 4))
 			return err
-		})
+		}, pid)
 		if err != nil {
 			return err
 		}
 		slowest := slices.Max(delays)
 		measured = sample{
-			{"s to Ready", ready.Seconds()}, {"AWS calls", float64(calls)},
+			{figureReady, ready.Seconds()}, {figureCalls, float64(calls)},
 			{"CPU ms per heartbeat", 1000 * beating.cpuSeconds / float64(beats)},
 			{"CPU ms per node change", 1000 * breaking.cpuSeconds / float64(len(delays))},
-			{"slowest ms to show", float64(slowest.Milliseconds())}, {"peak MiB", breaking.peakMiB},
+			{"slowest ms to show", float64(slowest.Milliseconds())}, {figurePeak, breaking.peakMiB},
 		}
 		if !b.quick && (slowest > slowestUnready || breaking.peakMiB > mostMiB) {
 			return fmt.Errorf("past the limits of %s and %d MiB: %v", slowestUnready, mostMiB, measured)

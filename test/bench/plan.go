@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
@@ -19,8 +18,7 @@ import (
 )
 
 const (
-	planNamespace = "default"
-	planWorkers   = 9
+	planWorkers = machinesEach - 1
 	// planPatches render a template for the control plane and for each of a worker's two templates.
 	planPatches = `
 - name: announce
@@ -37,51 +35,35 @@ const (
     jsonPatches: [{op: add, path: /spec/template/spec/preKubeadmCommands, valueFrom: {template: "[echo %s {{ .builtin.cluster.name }}]"}}]`
 )
 
-// planSuite times `nodegate plan` against a live API server, for an edit of a class that every Cluster uses.
-func planSuite(ctx context.Context, b *bench) (err error) {
-	cp, err := controlplane.Start(controlplane.Options{CRDs: []controlplane.CRDSource{controlplane.ClusterAPI, controlplane.Providers}})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, cp.Stop()) }()
-	stored, errStored := patchedClass("hello")
-	edited, errEdited := patchedClass("goodbye")
-	if err := errors.Join(errStored, errEdited); err != nil {
-		return err
-	}
-	manifest, errManifest := edited[len(edited)-1].MarshalJSON()
-	path := filepath.Join(filepath.Dir(cp.Kubeconfig), "class.json")
-	if err := errors.Join(errManifest, os.WriteFile(path, manifest, 0o600), capi.Create(ctx, cp.Client, stored...)); err != nil {
-		return err
-	}
-
-	made := 0
-	for _, clusters := range sized(b, []int{100, 1000}, []int{25}) {
-		group, groupCtx := errgroup.WithContext(ctx)
-		group.SetLimit(writers)
-		for ; made < clusters; made++ {
-			cluster := capi.Cluster{Namespace: planNamespace, ClassNamespace: planNamespace, Name: fmt.Sprint("cluster-", made), Workers: planWorkers}
-			group.Go(func() error {
-				return capi.Create(groupCtx, cp.Client, slices.DeleteFunc(cluster.Objects(), unreadByPlan)...)
-			})
-		}
-		if err := group.Wait(); err != nil {
+// planCases time `nodegate plan` against a live API server, for an edit of a class that every Cluster uses.
+func planCases() []benchCase {
+	return bySize("plan", []int{100, 1000}, 25, func(ctx context.Context, b *bench, clusters int) error {
+		stored, errStored := patchedClass("hello")
+		edited, errEdited := patchedClass("goodbye")
+		manifest, errManifest := edited[len(edited)-1].MarshalJSON()
+		if err := errors.Join(errStored, errEdited, errManifest); err != nil {
 			return err
 		}
-		nodegate := command{
-			name:  "nodegate",
-			argv:  []string{b.nodegate, "plan", "--kubeconfig", cp.Kubeconfig, "-f", path, "-o", "json"},
-			judge: func(stdout []byte, _ int) error { return judgePlan(stdout, clusters) },
-		}
-		if err := b.compare(ctx, fmt.Sprintf("Clusters: %d; machines in each: %d", clusters, planWorkers+1), nodegate.contender()); err != nil {
-			return err
-		}
-	}
-	return nil
+		return withCluster(unguarded(controlplane.ClusterAPI, controlplane.Providers), func(c *cluster) error {
+			path, objects := filepath.Join(filepath.Dir(c.Kubeconfig), "class.json"), slices.DeleteFunc(firstShop(), unreadByPlan)
+			if err := errors.Join(os.WriteFile(path, manifest, 0o600), capi.Create(ctx, c.Client, append(stored, objects...)...)); err != nil {
+				return err
+			}
+			if err := c.replicate(ctx, shopPrefix, clusters, objects...); err != nil {
+				return err
+			}
+			nodegate := command{
+				name:  "nodegate",
+				argv:  []string{b.nodegate, "plan", "--kubeconfig", c.Kubeconfig, "-f", path, "-o", "json"},
+				judge: func(stdout []byte, _ int) error { return judgePlan(stdout, clusters) },
+			}
+			return b.compare(ctx, fmt.Sprintf("Clusters: %d; machines in each: %d", clusters, machinesEach), usualRounds, nodegate.contender())
+		})
+	})
 }
 
 func patchedClass(greeting string) ([]*unstructured.Unstructured, error) {
-	objects := capi.Class(planNamespace)
+	objects := capi.Class(topologyNamespace)
 	var patches []any
 	err := yaml.Unmarshal(fmt.Appendf(nil, planPatches, greeting), &patches)
 	return objects, errors.Join(err, unstructured.SetNestedSlice(objects[len(objects)-1].Object, patches, "spec", "patches"))

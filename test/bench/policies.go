@@ -10,35 +10,33 @@ import (
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 )
 
-// policiesSuite sends the same creates to managers with 0, 10 and 100 policies.
-func policiesSuite(ctx context.Context, b *bench) error {
-	reviews, err := b.reviews(admissionCase{size: typical}.change)
-	if err != nil {
-		return err
-	}
-	for _, cel := range []bool{false, true} {
-		title := "EC2NodeClass, typical, create; five typed rules a policy"
-		if cel {
-			title += ", and one in CEL"
-		}
-		err := b.withPolicies(ctx, 0, cel, func(none webhook) error {
-			return b.withPolicies(ctx, 10, cel, func(ten webhook) error {
-				return b.withPolicies(ctx, 100, cel, func(hundred webhook) error {
-					return b.compareWebhooks(ctx, title, reviews, 16, none, ten, hundred)
+// policiesCases send the same creates to managers with 0, 10 and 100 policies.
+func policiesCases() []benchCase {
+	with := func(title string, cel bool) func(context.Context, *bench) error {
+		return func(ctx context.Context, b *bench) error {
+			requests, err := reviews(typicalCreate.changes(b.generator(), b.requests(), b.requests()))
+			if err != nil {
+				return err
+			}
+			return b.withPolicies(ctx, 0, cel, func(none webhook) error {
+				return b.withPolicies(ctx, 10, cel, func(ten webhook) error {
+					return b.withPolicies(ctx, 100, cel, func(hundred webhook) error {
+						return b.compareWebhooks(ctx, typicalCreate.String()+"; "+title, b.load(requests, nil, 16), none, ten, hundred)
+					})
 				})
 			})
-		})
-		if err != nil {
-			return err
 		}
 	}
-	return nil
+	return []benchCase{
+		{"policies/typed", with("five typed rules a policy", false)},
+		{"policies/cel", with("five typed rules a policy, and one in CEL", true)},
+	}
 }
 
 func (b *bench) withPolicies(ctx context.Context, count int, cel bool, use func(webhook) error) error {
-	return withCluster(func(c *cluster) error {
+	return withCluster(guarded(), func(c *cluster) error {
 		return b.withManager(ctx, c, func(pid int) error {
-			w := c.nodeClassWebhook(fmt.Sprintf("%d policies", count), pid)
+			w := c.nodegateWebhook(fmt.Sprintf("%d policies", count), nodeClassGVK, pid)
 			var objects []client.Object
 			for i := range count {
 				objects = append(objects, benchPolicy(i, cel))
@@ -50,9 +48,9 @@ func (b *bench) withPolicies(ctx context.Context, count int, cel bool, use func(
 			for i := range count {
 				class := b.generator().class(i, typical)
 				class.Spec.Tags[forbiddenTag(i)] = "yes"
-				probe, err := change{object: class, faulty: true}.review("probe")
+				probe, err := change{object: class, faulty: true}.review()
 				if err == nil {
-					err = awaitCache(ctx, w, probe)
+					err = w.under(load{requests: []request{probe}, clients: 1}).verify(ctx)
 				}
 				if err != nil {
 					return err

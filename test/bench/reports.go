@@ -2,13 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -24,50 +23,36 @@ import (
 
 const (
 	topologyNamespace = metav1.NamespaceDefault
+	shopPrefix        = "shop"
 	machinesEach      = 10
 )
 
-func shop(index int) string { return fmt.Sprintf("shop-%d", index) }
+func shop(index int) string { return fmt.Sprintf("%s-%d", shopPrefix, index) }
 
 // installTopologies stores the class "standard" and its settled Clusters.
-func (b *bench) installTopologies(ctx context.Context, c *cluster, count int) error {
-	if err := c.Install(controlplane.ClusterAPI, controlplane.Providers); err != nil {
+func (c *cluster) installTopologies(ctx context.Context, count int) error {
+	objects := firstShop()
+	if err := capi.Create(ctx, c.Client, append(capi.Class(topologyNamespace), objects...)...); err != nil {
 		return err
 	}
-	clusters := make([]client.Object, count)
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(writers)
-	for i := range count {
-		group.Go(func() error {
-			objects := capi.Cluster{Namespace: topologyNamespace, Name: shop(i), Workers: machinesEach - 1}.Objects()
-			clusters[i] = objects[0]
-			return capi.Create(groupCtx, c.Client, objects[1:]...)
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	// These two kinds need the webhooks.
-	return b.withManager(ctx, c, func(int) error {
-		return errors.Join(capi.Create(ctx, c.Client, capi.Class(topologyNamespace)...), c.createAll(ctx, clusters))
-	})
+	return c.replicate(ctx, shopPrefix, count, objects...)
 }
 
-// reportsSuite times a new manager from its start to the last Ready TopologyReport, then single Machine events.
-func reportsSuite(ctx context.Context, b *bench) error {
-	for _, count := range sized(b, []int{100, 1000}, []int{5}) {
-		err := withCluster(func(c *cluster) error {
-			if err := b.installTopologies(ctx, c, count); err != nil {
+func firstShop() []*unstructured.Unstructured {
+	return capi.Cluster{Namespace: topologyNamespace, ClassNamespace: topologyNamespace, Name: shop(0), Workers: machinesEach - 1}.Objects()
+}
+
+// reportsCases time a new manager from its start to the last Ready TopologyReport, then single Machine events.
+func reportsCases() []benchCase {
+	return bySize("reports", []int{100, 1000}, 5, func(ctx context.Context, b *bench, count int) error {
+		return withCluster(unguarded(controlplane.ClusterAPI, controlplane.Providers), func(c *cluster) error {
+			if err := c.installTopologies(ctx, count); err != nil {
 				return err
 			}
-			return b.compare(ctx, fmt.Sprintf("Clusters: %d, of %d machines each", count, machinesEach),
+			return b.compare(ctx, fmt.Sprintf("Clusters: %d, of %d machines each", count, machinesEach), slowRounds,
 				contender{name: "nodegate", round: func(ctx context.Context) (sample, error) { return b.reportsRound(ctx, c, count) }})
 		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	})
 }
 
 func (b *bench) reportsRound(ctx context.Context, c *cluster, count int) (measured sample, err error) {
@@ -87,17 +72,17 @@ func (b *bench) reportsRound(ctx context.Context, c *cluster, count int) (measur
 			return err
 		}
 		events := sized(b, 200, 4)
-		used, err := usageDuring(pid, func() (err error) {
+		used, err := usageDuring(func() (err error) {
 			for i := 0; i < events && err == nil; i++ {
 				err = c.markMachine(ctx, shop(i/2%count), i%2 == 1)
 			}
 			return err
-		})
+		}, pid)
 		measured = sample{
-			{"s to Ready", ready.Seconds()},
+			{figureReady, ready.Seconds()},
 			{"CPU s", started.cpuSeconds},
 			{"CPU ms per Machine event", 1000 * used.cpuSeconds / float64(events)},
-			{"peak MiB", used.peakMiB},
+			{figurePeak, used.peakMiB},
 		}
 		return err
 	})

@@ -2,152 +2,141 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/watch"
-	watchtools "k8s.io/client-go/tools/watch"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/nodegate/nodegate/apis/v1alpha1"
-	"github.com/nodegate/nodegate/internal/karpenter"
-	"github.com/nodegate/nodegate/test/awssim"
 )
 
-const (
-	awsLatency   = 50 * time.Millisecond
-	readyTimeout = 5 * time.Minute
-)
+const awsLatency = 50 * time.Millisecond
 
-// fleet is node classes yet to be created, with the AMI ids that each must resolve to.
-type fleet struct {
-	classes []client.Object
-	amis    map[string][]string
+// classes is the work of a status case.
+type classes struct {
+	count       int
+	selectors   selectors
+	launchCheck bool
 }
 
-func (f *fleet) add(class *karpenter.EC2NodeClass, term v1alpha1.AMISelectorTerm, amis ...string) {
-	class.Spec.AMISelectorTerms = []v1alpha1.AMISelectorTerm{term}
-	f.classes = append(f.classes, class)
-	f.amis[class.Name] = slices.Sorted(slices.Values(amis))
+func (w classes) String() string {
+	return fmt.Sprintf("Classes: %d; %s selectors; launch check: %t; AWS %s away", w.count, w.selectors.name, w.launchCheck, awsLatency)
 }
 
-// selectors fill a fleet, and put the images that it selects in the account.
-type selectors struct {
-	name string
-	fill func(f *fleet, g generator, c *cluster, count int) error
-}
-
-var shared = selectors{"shared", func(f *fleet, g generator, c *cluster, count int) error {
-	images, err := c.aws.PublishRelease(awssim.Release{Family: "al2023", KubernetesVersion: c.kubernetes, Version: "v20250915"})
-	var ids []string
-	for _, image := range images {
-		ids = append(ids, image.ID)
-	}
-	for i := range count {
-		f.add(g.class(i, typical), v1alpha1.AMISelectorTerm{Alias: new("al2023@latest")}, ids...)
-	}
-	return err
-}}
-
-// Each class has an image of its own: half select it by tag, half by name.
-var distinct = selectors{"distinct", func(f *fleet, g generator, c *cluster, count int) error {
-	for i := range count {
-		class := g.class(i, typical)
-		image := awssim.Image{ID: awssim.ID("ami", class.Name), Name: "node-" + class.Name, Tags: map[string]string{"class": class.Name}}
-		c.aws.PutImage(image)
-		term := v1alpha1.AMISelectorTerm{Tags: image.Tags}
-		if i%2 == 1 {
-			term = v1alpha1.AMISelectorTerm{Name: &image.Name, Owner: new(awssim.AccountID)}
-		}
-		f.add(class, term, image.ID)
-	}
-	return nil
-}}
-
-// statusSuite times node classes from the first create to the last Ready, on a new cluster each round.
-func statusSuite(ctx context.Context, b *bench) error {
-	for _, kind := range []selectors{shared, distinct} {
-		for _, count := range sized(b, []int{1, 100, 500}, []int{20}) {
-			nodegate := contender{name: "nodegate", round: func(ctx context.Context) (sample, error) {
-				return b.statusRound(ctx, kind, count)
-			}}
-			title := fmt.Sprintf("Classes: %d; %s selectors; AWS %s away", count, kind.name, awsLatency)
-			if err := b.compare(ctx, title, nodegate); err != nil {
-				return err
-			}
+func byClasses(suite string, counts []int, launchCheck bool, run func(context.Context, *bench, classes) error) (cases []benchCase) {
+	for _, count := range counts {
+		for _, s := range []selectors{shared, distinct} {
+			cases = append(cases, benchCase{fmt.Sprintf("%s/%d/%s", suite, count, s.name), func(ctx context.Context, b *bench) error {
+				return run(ctx, b, classes{sized(b, count, min(count, 4)), s, launchCheck})
+			}})
 		}
 	}
-	return nil
+	return cases
 }
 
-func (b *bench) statusRound(ctx context.Context, kind selectors, count int) (measured sample, err error) {
-	err = withCluster(func(c *cluster) error {
-		f := &fleet{amis: map[string][]string{}}
-		if err := kind.fill(f, b.generator(), c, count); err != nil {
+// statusCases time node classes from the first create to the last Ready, on a new cluster each round.
+// With the launch check they stay few: nodegate paces it, and Karpenter's memory grows with each set of AMIs.
+func statusCases() []benchCase {
+	run := func(ctx context.Context, b *bench, w classes) error {
+		var contenders []contender
+		for _, r := range b.resolvers(w.launchCheck) {
+			contenders = append(contenders, contender{name: r.name, absent: r.absent, round: func(ctx context.Context) (sample, error) {
+				return b.withReady(ctx, r, w, func(_ *cluster, _ int, ready sample) (sample, error) { return ready, nil })
+			}})
+		}
+		return b.compare(ctx, w.String(), slowRounds, contenders...)
+	}
+	return append(byClasses("status", []int{1, 100, 500}, false, run), byClasses("launch-check", []int{20}, true, run)...)
+}
+
+// withReady brings the classes up on a new cluster, and hands on what that cost.
+func (b *bench) withReady(ctx context.Context, r resolver, w classes, then func(c *cluster, pid int, ready sample) (sample, error)) (measured sample, err error) {
+	err = withCluster(r.cluster, func(c *cluster) error {
+		f, err := w.selectors.fleet(b.generator(), c, w.count)
+		if err != nil {
 			return err
 		}
+		c.seedInstanceTypes()
 		c.aws.SetLatency(awsLatency)
-		return b.withManager(ctx, c, func(pid int) error {
+		return r.run(ctx, c, func(pid int) error {
+			// Karpenter passes its probe before it has loaded what it needs.
+			time.Sleep(2 * time.Second)
 			c.settle()
 			var created, ready time.Duration
-			used, err := usageDuring(pid, func() (err error) {
-				created, ready, err = f.bringUp(ctx, c)
+			cost, err := c.costOf(ctx, pid, func() (err error) {
+				created, ready, err = f.bringUp(ctx, c, r.status)
 				return err
 			})
-			measured = sample{
-				{"s to Ready", ready.Seconds()},
-				{"s of creates", created.Seconds()},
-				{"AWS calls", float64(c.aws.TotalCalls())},
-				{"CPU s", used.cpuSeconds},
-				{"peak MiB", used.peakMiB},
+			if err != nil {
+				return errors.Join(err, c.checkAnswered())
 			}
-			return err
+			measured, err = then(c, pid, sample{
+				{figureReady, ready.Seconds()}, {"s of creates", created.Seconds()},
+				{figureCalls, cost.calls}, {"AWS calls at start", cost.earlierCalls}, {"API writes", cost.writes - float64(w.count)},
+				{"CPU s", cost.cpuSeconds}, {figurePeak, cost.peakMiB},
+			})
+			return errors.Join(err, c.checkAnswered())
 		})
 	})
 	return measured, err
 }
 
-func (f *fleet) bringUp(ctx context.Context, c *cluster) (created, ready time.Duration, err error) {
-	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
-	defer cancel()
-	group, ctx := errgroup.WithContext(ctx)
-	start := time.Now()
-	group.Go(func() error {
-		defer func() { created = time.Since(start) }()
-		return c.createAll(ctx, f.classes)
-	})
-	group.Go(func() error {
-		defer func() { ready = time.Since(start) }()
-		return f.awaitReports(ctx, c)
-	})
-	err = group.Wait()
-	return created, ready, err
+type cost struct {
+	usage
+	earlierCalls, calls, writes float64
 }
 
-func (f *fleet) awaitReports(ctx context.Context, c *cluster) error {
-	reports := c.listWatch(&v1alpha1.NodeClassReportList{})
-	ready := sets.New[string]()
-	_, err := watchtools.UntilWithSync(ctx, reports, &v1alpha1.NodeClassReport{}, nil, func(event watch.Event) (bool, error) {
-		report := event.Object.(*v1alpha1.NodeClassReport)
-		if !meta.IsStatusConditionTrue(report.Status.Conditions, v1alpha1.ConditionReady) {
-			return false, nil
-		}
-		var ids []string
-		for _, image := range report.Status.AMIs {
-			ids = append(ids, image.ID)
-		}
-		slices.Sort(ids)
-		if want := f.amis[report.Name]; !slices.Equal(slices.Compact(ids), want) {
-			return false, fmt.Errorf("%s is Ready with the AMIs %v, want %v", report.Name, ids, want)
-		}
-		return ready.Insert(report.Name).Len() == len(f.classes), nil
-	})
+func (c *cluster) costOf(ctx context.Context, pid int, work func() error) (cost, error) {
+	writesBefore, err := c.apiWrites(ctx)
 	if err != nil {
-		return fmt.Errorf("with %d of %d classes Ready: %w", ready.Len(), len(f.classes), err)
+		return cost{}, err
 	}
-	return nil
+	callsBefore := c.aws.TotalCalls()
+	used, err := usageDuring(work, pid)
+	if err != nil {
+		return cost{}, err
+	}
+	calls := c.aws.TotalCalls() - callsBefore
+	writes, err := c.apiWrites(ctx)
+	return cost{used, float64(callsBefore), float64(calls), writes - writesBefore}, err
+}
+
+// idleCases count what Ready classes cost over two of the controllers' refreshes. Counts hardly vary,
+// so there is one round, and the contenders wait it out together.
+func idleCases() []benchCase {
+	return byClasses("idle", []int{100, 500}, false, func(ctx context.Context, b *bench, w classes) error {
+		grace, window := sized(b, 15*time.Second, time.Second), sized(b, 2*time.Minute, time.Second)
+		resolvers := b.resolvers(w.launchCheck)
+		results := make([]result, len(resolvers))
+		group, ctx := errgroup.WithContext(ctx)
+		for i, r := range resolvers {
+			if results[i].name = r.name; r.absent {
+				continue
+			}
+			group.Go(func() error {
+				measured, err := b.withReady(ctx, r, w, func(c *cluster, pid int, _ sample) (sample, error) {
+					errGrace := pause(ctx, grace)
+					cost, err := c.costOf(ctx, pid, func() error { return pause(ctx, window) })
+					return sample{
+						{"AWS calls/min", cost.calls / window.Minutes()}, {"API writes", cost.writes},
+						{"CPU s/min", cost.cpuSeconds / window.Minutes()}, {figurePeak, cost.peakMiB},
+					}, errors.Join(errGrace, err)
+				})
+				results[i].rounds = []sample{measured}
+				return err
+			})
+		}
+		if err := group.Wait(); err != nil {
+			return err
+		}
+		return b.print(fmt.Sprintf("%s; idle for %s", w, window), results)
+	})
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
