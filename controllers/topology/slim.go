@@ -116,12 +116,19 @@ func shareMaps(object *metav1.ObjectMeta) {
 	object.Labels, object.Annotations = shared(object.Labels), shared(object.Annotations)
 }
 
+// A map in recent outlives its object, so only small ones go there.
+const maxSharedBytes = 1 << 10
+
 // recent holds maps by their hash. A collision only costs a chance to share.
 var recent [1 << 14]atomic.Pointer[map[string]string]
 
 // shared gives the Machines of a set, and the objects of each, one copy of their labels. Cached objects are never changed.
 func shared(entries map[string]string) map[string]string {
-	if len(entries) == 0 {
+	size := 0
+	for key, value := range entries {
+		size += len(key) + len(value)
+	}
+	if size == 0 || size > maxSharedBytes {
 		return entries
 	}
 	slot := &recent[hashOf(entries)%uint64(len(recent))]
