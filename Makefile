@@ -52,7 +52,7 @@ soak: build ## Check that memory and goroutines stay flat under ten minutes of c
 	@$(TEST_BED) exec bin/soak
 
 .PHONY: bench
-bench: build ## Time admission, check and the controllers. BENCH="-quick admission check" picks a size and suites.
+bench: build ## Time admission, check and the controllers. BENCH="-quick headline" picks a size and cases.
 	go build -ldflags="-s -w" -o bin/ ./test/bench ./test/bench/noop
 	@$(TEST_BED) exec bin/bench $(BENCH)
 

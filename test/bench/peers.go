@@ -39,12 +39,12 @@ func findPeers(out io.Writer, getenv func(string) string) (peers, error) {
 		}
 		for _, variable := range peer.files {
 			if _, err := os.Stat(getenv(variable)); err != nil {
-				return p, fmt.Errorf("%s needs a file in %s: %w", peer.name, variable, err)
+				return peers{}, fmt.Errorf("%s needs a file in %s: %w", peer.name, variable, err)
 			}
 		}
 		build, err := buildinfo.ReadFile(*peer.path)
 		if err != nil {
-			return p, fmt.Errorf("%s: %w", peer.variable, err)
+			return peers{}, fmt.Errorf("%s: %w", peer.variable, err)
 		}
 		fmt.Fprintf(out, "%s: %s, %s", peer.name, build.Main.Version, build.GoVersion)
 		for _, module := range build.Deps {
