@@ -121,4 +121,5 @@ deploy: ## Run the image IMG in the current cluster, which needs cert-manager.
 .PHONY: undeploy
 undeploy: ## Remove nodegate from the current cluster, webhooks first. CRDs and their objects stay.
 	kubectl delete --ignore-not-found validatingwebhookconfigurations,mutatingwebhookconfigurations -l app.kubernetes.io/name=nodegate
-	kubectl delete --ignore-not-found clusterrolebindings,clusterroles,namespaces -l app.kubernetes.io/name=nodegate
+	kubectl delete --ignore-not-found clusterrolebindings,clusterroles -l app.kubernetes.io/name=nodegate
+	kubectl delete --ignore-not-found namespaces -l app.kubernetes.io/name=nodegate --field-selector metadata.name=nodegate-system

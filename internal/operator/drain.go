@@ -12,8 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 )
 
-// The API server gives up on a webhook after this long.
-const longestRequest = 5 * time.Second
+// The API server gives up on the slowest of the webhooks after this long.
+const longestRequest = 10 * time.Second
 
 // drainingServer keeps answering after SIGTERM, while the Service's endpoints catch up.
 type drainingServer struct {

@@ -34,7 +34,7 @@ func newDeployment() *deployment {
 	Expect(cluster.Client.Get(ctx, installed("nodegate-controller-manager"), &d.Deployment)).To(Succeed())
 
 	Expect(cluster.Kubectl("create", "serviceaccount", "scraper").Run()).To(Succeed())
-	Expect(cluster.Kubectl("create", "clusterrolebinding", "scraper", "--clusterrole=system:monitoring", "--serviceaccount=default:scraper").Run()).To(Succeed())
+	Expect(cluster.Kubectl("create", "clusterrolebinding", "scraper", "--clusterrole=nodegate-metrics-reader", "--serviceaccount=default:scraper").Run()).To(Succeed())
 	token := strings.TrimSpace(string(must(cluster.Kubectl("create", "token", "scraper").Output())))
 	// The metrics port has a self-signed certificate.
 	d.scraper = &http.Client{Transport: transport.NewBearerAuthRoundTripper(token, &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}})}

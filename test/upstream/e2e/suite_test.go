@@ -67,7 +67,7 @@ var _ = BeforeSuite(func() {
 	const cause = `Certificate "nodegate-system/nodegate-serving-cert" has no status; fix: see that cert-manager's controller is running`
 	Eventually(func() error { return first.probe("/readyz/certificate") }).Should(MatchError(ContainSubstring(cause)))
 	Expect(first.probe("/readyz")).NotTo(Succeed())
-	Expect(first.log).To(gbytes.Say("has no status"))
+	Eventually(first.log).Should(gbytes.Say("has no status"))
 
 	By("starting cert-manager, which issues the certificate and injects the CA")
 	startCertManager()
