@@ -124,7 +124,7 @@ var _ = Describe("an Auto Scaling group", func() {
 	})
 
 	It("says that the class is at fault when nodes never register", func() {
-		apply(classManifest("nodegate.io/v1alpha1", "LaunchClass", "broken", awssim.ID("ami", "gone"), ""))
+		apply(classManifest("nodegate.io/v1alpha1", "LaunchClass", "broken", awssim.ID("ami", "gone")))
 		putGroup(awssim.AutoScalingGroup{
 			Name: name, Desired: 1, Tags: map[string]string{"k8s.io/cluster-autoscaler/" + clusterName: "owned", v1alpha1.LabelLaunchClass: "broken"},
 			Activities: []awssim.Activity{awssim.Launched(instance("a").ID, time.Now().Add(-time.Hour))},

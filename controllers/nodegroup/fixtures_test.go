@@ -142,12 +142,12 @@ func joinMachine(name string) {
 	Expect(cp.Client.Status().Patch(ctx, machineNamed(name), merge(`{"status": {"nodeRef": {"name": %q}}}`, name))).To(Succeed())
 }
 
-func classManifest(apiVersion, kind, name, image, extra string) string {
+func classManifest(apiVersion, kind, name, image string) string {
 	return fmt.Sprintf(`---
 {apiVersion: %s, kind: %s, metadata: {name: %s}, spec: {
-  amiFamily: AL2023, amiSelectorTerms: [{id: %s}], role: KarpenterNodeRole-prod, %s
+  amiFamily: AL2023, amiSelectorTerms: [{id: %s}], role: KarpenterNodeRole-prod,
   subnetSelectorTerms: [{tags: {karpenter.sh/discovery: prod}}], securityGroupSelectorTerms: [{tags: {karpenter.sh/discovery: prod}}]}}`,
-		apiVersion, kind, name, image, extra)
+		apiVersion, kind, name, image)
 }
 
 func monitorManifest(name, spec string) string {

@@ -20,7 +20,7 @@ const awsMachineCRD = `---
 var _ = It("counts a MachineDeployment's outdated AMIs once there are AWSMachines that name them", func() {
 	old := awssim.Image{ID: awssim.ID("ami", "capa-old"), Name: "capa-old", Deprecates: time.Now().Add(-time.Hour)}
 	aws.PutImage(old)
-	apply(classManifest("nodegate.io/v1alpha1", "LaunchClass", "capa", old.ID, ""))
+	apply(classManifest("nodegate.io/v1alpha1", "LaunchClass", "capa", old.ID))
 	images := map[string]string{"a": old.ID, "b": old.ID, "c": awssim.ID("ami", "older"), "looked-up": ""}
 	deployment, status := createDeployment("capa", int32(len(images))), statusOf("machinedeployment-default.capa")
 	Expect(cp.Client.Patch(ctx, deployment, merge(`{"metadata": {"labels": {%q: "capa"}}}`, v1alpha1.LabelLaunchClass))).To(Succeed())

@@ -81,7 +81,7 @@ var _ = It("nodegate status puts problems first, in text and JSON", func() {
 	join("a")
 	putGroup(awssim.AutoScalingGroup{Name: "a-fine", Desired: 1}, "a")
 	putGroup(awssim.AutoScalingGroup{Name: "z-empty", Desired: 2})
-	apply(classManifest("nodegate.io/v1alpha1", "LaunchClass", "broken", awssim.ID("ami", "gone"), ""))
+	apply(classManifest("nodegate.io/v1alpha1", "LaunchClass", "broken", awssim.ID("ami", "gone")))
 	Eventually(run).Should(MatchRegexp(`^Fleet: 1/1 nodes ready \(0 in no group\), 1/2 groups ready
 
 Needs attention:

@@ -76,7 +76,7 @@ var _ = Describe("a NodePool", func() {
 		claim("aging", "c", awssim.ID("ami", "older"))
 		Eventually(statusOf("nodepool-aging")).Should(And(haveNodes(v1alpha1.NodeCounts{Registered: 3, Ready: 3}),
 			HaveField("NodeClass", Equal(&v1alpha1.GroupNodeClass{Kind: "EC2NodeClass", Name: "aging"}))))
-		apply(classManifest("karpenter.k8s.aws/v1", "EC2NodeClass", "aging", old.ID, ""))
+		apply(classManifest("karpenter.k8s.aws/v1", "EC2NodeClass", "aging", old.ID))
 		Eventually(statusOf("nodepool-aging")).Should(HaveField("NodeClass", Equal(&v1alpha1.GroupNodeClass{
 			Kind: "EC2NodeClass", Name: "aging", NodesOnDeprecatedAMI: new(int32(2)), NodesOnUnselectedAMI: new(int32(1)),
 		})))

@@ -48,7 +48,7 @@ var _ = Describe("a TopologyReport", Ordered, func() {
 	})
 
 	It("gives a template's edit until Cluster API's resync", func() {
-		patch("genericinfrastructureclustertemplate/network", "spec: {template: {metadata: {labels: {new: a}}}}")
+		patch("genericinfrastructureclustertemplates.infrastructure.cluster.x-k8s.io/network", "spec: {template: {metadata: {labels: {new: a}}}}")
 		Eventually(topologyReport).Should(hasCondition("MetadataInSync", "Unknown", "Propagating"))
 		// A later difference is overdue, so the first would be too.
 		kubectl("label", "machine/shop-web-0", "class-")

@@ -97,7 +97,7 @@ var _ = Describe("the command line", func() {
 
 	It("refuses a peer without its rules", func() {
 		env := map[string]string{"GATOR_BIN": "gator"}
-		Expect(findPeers(GinkgoWriter, func(name string) string { return env[name] })).Error().
-			To(MatchError(HavePrefix("gator needs a file in GATEKEEPER_RULES")))
+		_, err := findPeers(GinkgoWriter, func(name string) string { return env[name] })
+		Expect(err).To(MatchError(HavePrefix("gator needs a file in GATEKEEPER_RULES")))
 	})
 })

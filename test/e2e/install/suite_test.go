@@ -101,13 +101,14 @@ func fed(cmd *exec.Cmd, input string) *exec.Cmd {
 // inCluster prepares a program that finds the control plane and its kubectl in the environment.
 func inCluster(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	cmd.Env = append(cp.Kubectl().Env, "PATH="+assets+string(os.PathListSeparator)+os.Getenv("PATH"))
+	cmd.Env = cp.Kubectl().Env
+	cmd.Env = append(cmd.Env, "PATH="+assets+string(os.PathListSeparator)+os.Getenv("PATH"))
 	return cmd
 }
 
-func makeTarget(args ...string) string {
+func makeTarget(args ...string) {
 	GinkgoHelper()
-	return run(inCluster("make", append([]string{"-C", controlplane.Path()}, args...)...))
+	run(inCluster("make", append([]string{"-C", controlplane.Path()}, args...)...))
 }
 
 func helm(namespace string, args ...string) *exec.Cmd {
