@@ -93,8 +93,8 @@ func TestHashedFieldsAgreeWithKarpenter(t *testing.T) {
 				if ami.FamilyOf(&before.NodeClassSpec) == "" || ami.FamilyOf(&after.NodeClassSpec) == "" {
 					continue
 				}
-				changed := (&impact.NodeClassEdit{Before: before, After: after}).Hashed()
-				g.Expect(len(changed) > 0).To(Equal(hashBefore != hashAfter), "%s from %s to %s", name, fields[name], value)
+				drifts := len((&impact.NodeClassEdit{Before: before, After: after}).Hashed()) > 0
+				g.Expect(drifts).To(Equal(hashBefore != hashAfter), "%s from %s to %s", name, fields[name], value)
 			}
 		}
 	})
