@@ -39,10 +39,12 @@ func fromArchive(folder string) string {
 // fromGit installs the last commit. It shares the module cache, on whose paths the build cache depends.
 func fromGit(folder string) string {
 	modules := run(exec.Command("go", "env", "GOMODCACHE"))
+	// A build leaves out of the cache some go.mod files that an install reads.
+	proxies := "file://" + filepath.Join(modules, "cache", "download") + "," + run(exec.Command("go", "env", "GOPROXY"))
 	install := exec.Command("go", "install", "-modcacherw", "-ldflags=-s -w", module+"@HEAD")
 	install.Dir = folder
 	install.Env = append(os.Environ(), "GOBIN="+folder, "GOPRIVATE="+module, "GONOPROXY="+module,
-		"GOPROXY=file://"+filepath.Join(modules, "cache", "download"), "GOSUMDB=off", "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
+		"GOPROXY="+proxies, "GOSUMDB=off", "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
 		"GIT_CONFIG_KEY_0=url.file://"+controlplane.Path()+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module)
 	run(install)
 
