@@ -87,9 +87,9 @@ var _ = Describe("a NodePolicy", func() {
 	})
 
 	It("gives default tags to a LaunchClass, and to no EC2NodeClass", func() {
-		enact("defaults", "match: {names: [defaulted]}, tags: {defaults: {team: platform, example.com/env: prod}}")
+		enact("defaults", "match: {names: [tagged-by-default]}, tags: {defaults: {team: platform, example.com/env: prod}}")
 		tags := func(kind string) string {
-			return apply(nodeClass{kind: kind, name: "defaulted", spec: "tags: {team: web}"}.String(), dryRun, "-o=jsonpath={.spec.tags}").Output
+			return apply(nodeClass{kind: kind, name: "tagged-by-default", spec: "tags: {team: web}"}.String(), dryRun, "-o=jsonpath={.spec.tags}").Output
 		}
 		Expect(tags("LaunchClass")).To(MatchJSON(`{"team":"web","example.com/env":"prod"}`))
 		Expect(tags("EC2NodeClass")).To(MatchJSON(`{"team":"web"}`))
