@@ -2,10 +2,12 @@ package cloud
 
 import (
 	"context"
+	"io"
 	"strings"
 	"time"
 
 	"github.com/aws/smithy-go/middleware"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
@@ -36,6 +38,9 @@ func newGate(opts Options, unusable string) *gate {
 
 func (g *gate) install(stack *middleware.Stack) error {
 	if err := stack.Initialize.Add(middleware.InitializeMiddlewareFunc("nodegate.Call", g.call), middleware.Before); err != nil {
+		return err
+	}
+	if err := stack.Build.Add(middleware.BuildMiddlewareFunc("nodegate.PlainBody", plainBody), middleware.Before); err != nil {
 		return err
 	}
 	// Inside the retry loop, and only once there are credentials to call with.
@@ -79,6 +84,20 @@ func (g *gate) attempt(ctx context.Context, in middleware.FinalizeInput, next mi
 	service, operation, _ := strings.Cut(action, ":")
 	g.attempts.WithLabelValues(service, operation, outcome).Inc()
 	return out, metadata, err
+}
+
+// plainBody hides a request body's WriteTo. When an answer overtakes net/http's last look at the body,
+// the SDK's WriteTo fails with io.EOF, which closes the connection under the answer and costs a second call.
+func plainBody(ctx context.Context, in middleware.BuildInput, next middleware.BuildHandler) (
+	out middleware.BuildOutput, metadata middleware.Metadata, err error,
+) {
+	request := in.Request.(*smithyhttp.Request)
+	if body, ok := request.GetStream().(io.ReadSeeker); ok {
+		if in.Request, err = request.SetStream(struct{ io.ReadSeeker }{body}); err != nil {
+			return out, metadata, err
+		}
+	}
+	return next.HandleBuild(ctx, in)
 }
 
 // actionOf gives the IAM name of the call in progress.
