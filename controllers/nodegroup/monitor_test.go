@@ -82,6 +82,8 @@ var _ = It("nodegate status puts problems first, in text and JSON", func() {
 	putGroup(awssim.AutoScalingGroup{Name: "a-fine", Desired: 1}, "a")
 	putGroup(awssim.AutoScalingGroup{Name: "z-empty", Desired: 2})
 	apply(classManifest("nodegate.io/v1alpha1", "LaunchClass", "broken", awssim.ID("ami", "gone")))
+	// The fleet trails its groups, and shows the same counts while one is still unknown.
+	Eventually(fleetStatus).Should(And(HaveField("Groups.Total", BeEquivalentTo(2)), haveCondition("Ready", "False", "GroupsNotReady", "1 group in trouble: autoscalinggroup-z-empty")))
 	Eventually(run).Should(MatchRegexp(`^Fleet: 1/1 nodes ready \(0 in no group\), 1/2 groups ready
 
 Needs attention:
