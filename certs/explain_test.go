@@ -95,7 +95,7 @@ var _ = Describe("Explain", Ordered, ContinueOnFailure, func() {
 		Entry("for a failed renewal", `Certificate "leaf" could not be renewed: CertificateRequest "leaf-2" is not signed: "sealed"`,
 			certificate(`conditions: [{type: Ready, status: "True"}, {type: Issuing, status: "False"}]`), issuer(ready),
 			request("2", approved+`, {type: Ready, status: "False", message: sealed}`)),
-		Entry("for a renewal that never began", `Certificate "leaf" was due for renewal at 2026-01-01T00:00:00Z`,
-			certificate(ready+`, renewalTime: "2026-01-01T00:00:00Z"`), issuer(ready)),
+		Entry("for a renewal that never began", `Certificate "leaf" was due for renewal at 2020-01-01T00:00:00Z`,
+			certificate(ready+`, renewalTime: "2020-01-01T00:00:00Z"`), issuer(ready)),
 	)
 })

@@ -62,13 +62,16 @@ func Start(opts Options) (_ *ControlPlane, err error) {
 		ControlPlaneStartTimeout: patience,
 		ControlPlaneStopTimeout:  patience,
 	}
-	if opts.APIServer != nil {
-		opts.APIServer(cp.Env.ControlPlane.GetAPIServer())
-	}
 	if opts.Webhooks {
 		if cp.Env.WebhookInstallOptions, err = cp.shippedWebhooks(); err != nil {
 			return nil, err
 		}
+	}
+	if err := reservePorts(cp.Env); err != nil {
+		return nil, err
+	}
+	if opts.APIServer != nil {
+		opts.APIServer(cp.Env.ControlPlane.GetAPIServer())
 	}
 	if cp.scratch, err = os.MkdirTemp("", "nodegate-"); err != nil {
 		return nil, err

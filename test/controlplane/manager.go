@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -55,7 +54,7 @@ func (cp *ControlPlane) StartManager(ctx context.Context, opts ManagerOptions) (
 	}
 	webhooks := cp.Env.WebhookInstallOptions
 	cmd := exec.Command(opts.Binary, append([]string{
-		"manager", "--kubeconfig=" + kubeconfig, "--health-probe-bind-address=" + health, "--webhook-host=127.0.0.1",
+		"manager", "--kubeconfig=" + kubeconfig, "--health-probe-bind-address=" + health, "--webhook-host=" + loopback,
 		"--webhook-port=" + strconv.Itoa(webhooks.LocalServingPort), "--webhook-cert-path=" + webhooks.LocalServingCertDir,
 	}, opts.Args...)...)
 	cmd.Stdout, cmd.Stderr = opts.Log, opts.Log
@@ -114,13 +113,4 @@ func (p *Process) Stop() error {
 	case <-time.After(patience):
 		return errors.Join(fmt.Errorf("%s ignored SIGTERM", p.Path), p.Process.Kill())
 	}
-}
-
-// FreeAddress finds a loopback port that nothing listens on.
-func FreeAddress() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return listener.Addr().String(), listener.Close()
 }

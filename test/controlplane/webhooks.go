@@ -39,7 +39,7 @@ func Objects(manifests string) ([]*unstructured.Unstructured, error) {
 }
 
 func (cp *ControlPlane) shippedWebhooks() (envtest.WebhookInstallOptions, error) {
-	opts := envtest.WebhookInstallOptions{LocalServingHost: "127.0.0.1", MaxTime: patience}
+	opts := envtest.WebhookInstallOptions{MaxTime: patience}
 	objects, err := cp.Kustomize("default")
 	if err != nil {
 		return opts, err
