@@ -36,14 +36,14 @@ func watchPools(optional *kinds.Cache) (source.Source, error) {
 		optional.Index(&karpenter.NodePool{}, poolsByClass, func(pool client.Object) []string { return []string{classOfPool(pool)} })
 }
 
-// poolsOf lists a class's NodePools by name. Any that are not cached yet wake the class when they are.
+// poolsOf lists a class's NodePools by name. Until they are all cached it fails: dry runs for the wrong instance type can be denied.
 func (r *reportReconciler) poolsOf(ctx context.Context, class string) ([]karpenter.NodePool, error) {
 	if !r.LaunchCheck {
 		return nil, nil
 	}
 	var pools karpenter.NodePoolList
 	err := r.Kinds.List(ctx, &pools, client.MatchingFields{poolsByClass: class})
-	if errors.Is(err, kinds.ErrNotInstalled) || errors.Is(err, kinds.ErrNotSynced) {
+	if errors.Is(err, kinds.ErrNotInstalled) {
 		return nil, nil
 	}
 	slices.SortFunc(pools.Items, func(a, b karpenter.NodePool) int { return cmp.Compare(a.Name, b.Name) })
