@@ -35,7 +35,7 @@ var _ = Describe("AMI age", func() {
 		policy := &v1alpha1.NodePolicy{ObjectMeta: metav1.ObjectMeta{Name: "soak"}}
 		policy.Spec.AMIs = v1alpha1.AMIPolicy{MinAgeDays: 7, MaxAgeDays: 30}
 		Expect(cluster.Client.Create(ctx, policy)).To(Succeed())
-		DeferCleanup(func() error { return cluster.Client.Delete(ctx, policy) })
+		Eventually(listed).WithArguments(&v1alpha1.NodePolicyList{}).Should(Equal(1))
 	})
 
 	It("lets each release through in its turn, though they come faster than they age", func() {

@@ -56,6 +56,7 @@ var _ = Describe("AMIs", func() {
 		heal()
 		clock.Step(10 * time.Second)
 		Eventually(statusOf(class)).Should(And(beReady(), have("Synced=True Synced")))
+		Eventually(eventsOf(class)).Should(ContainElement("Normal Ready: Everything that the class selects was found"))
 	})
 
 	It("joins terms by id, name and parameter, and names those that match nothing", func() {

@@ -33,9 +33,8 @@ var _ = Describe("Cost", func() {
 		classes := []client.Object{launchClass(aliased("al2023@latest")), ec2NodeClass(aliased("al2023@latest"))}
 		for _, class := range classes {
 			Eventually(statusOf(class)).Should(beReady())
-			Eventually(eventsOf(class)).Should(HaveLen(1))
 		}
-		// The clock moves only while no lookup is in flight: one that landed later would count for the new round.
+		// A new class shares the lookups of the others, so once it is ready they have their answers too.
 		refreshed := func() {
 			barrier := launchClass(aliased("al2023@latest"))
 			Eventually(statusOf(barrier)).Should(beReady())
@@ -57,7 +56,7 @@ var _ = Describe("Cost", func() {
 
 		Consistently(statusWrites.Load, time.Second).Should(BeEquivalentTo(3), "only the three barriers are written")
 		for _, class := range classes {
-			Expect(eventsOf(class)()).To(ConsistOf("Normal Ready: Everything that the class selects was found"))
+			Expect(eventsOf(class)()).To(BeEmpty(), "a healthy start is no news")
 		}
 	})
 

@@ -35,7 +35,7 @@ func (c change) announceHealth() {
 	case !readinessMoved, cause.Reason == v1alpha1.ReasonLaunchCheckPending:
 	case unready:
 		c.events.Warning(cause.Reason, cause.Type+" is "+string(cause.Status)+": "+cause.Message)
-	default:
+	case len(c.before.Conditions) > 0: // A healthy start is no news, and each Event is a write.
 		c.events.Normal(v1alpha1.ConditionReady, "Everything that the class selects was found")
 	}
 

@@ -67,22 +67,23 @@ var _ = Describe("The launch check", func() {
 		Entry("V10", "CreateLaunchTemplate"),
 	)
 
-	It("V15 runs once more for any new annotation, and when the verdict is old, while Ready holds", func() {
-		startManager(withLaunchCheck)
-		class := launchable("annotated")
-		Eventually(statusOf(class)).Should(have(validated))
-		writes := statusWrites.Load()
-		for _, cause := range []func(){
-			func() { edit(class, func() { class.Annotations = tags{"testing": "validation"} }) },
-			func() { clock.Step(30 * time.Minute) },
-		} {
+	DescribeTable("runs once more, while Ready holds",
+		func(cause func(*karpenter.EC2NodeClass)) {
+			startManager(withLaunchCheck)
+			class := launchable("again")
+			Eventually(statusOf(class)).Should(have(validated))
+			writes := statusWrites.Load()
 			aws.ResetCalls()
-			cause()
+			cause(class)
 			Eventually(dryRuns).Should(HaveLen(3))
 			Consistently(aws.CallCounts, time.Second).Should(And(HaveKeyWithValue("CreateFleet", 1), HaveKeyWithValue("RunInstances", 1)))
-		}
-		Expect(statusWrites.Load()).To(Equal(writes))
-	})
+			Expect(statusWrites.Load()).To(Equal(writes))
+		},
+		Entry("V15 for any new annotation", func(class *karpenter.EC2NodeClass) {
+			edit(class, func() { class.Annotations = tags{"testing": "validation"} })
+		}),
+		Entry("when the verdict is old", func(*karpenter.EC2NodeClass) { clock.Step(30 * time.Minute) }),
+	)
 
 	It("V16 drops the verdict with its class", func() {
 		startManager(withLaunchCheck)
@@ -99,7 +100,22 @@ var _ = Describe("The launch check", func() {
 	It("V17 makes no dry run when it is off", func() {
 		startManager()
 		Eventually(statusOf(launchable("off"))).Should(And(have("ValidationSucceeded=True DryRunDisabled"), beReady()))
+		Expect(metrics()).To(ContainElement(oneVerdict))
 		Expect(dryRuns()).To(BeEmpty())
+	})
+
+	It("leaves a class ready from when it is turned on until its first verdict", func() {
+		stop := startManager()
+		class := launchable("turned-on")
+		Eventually(statusOf(class)).Should(beReady())
+		stop()
+
+		release := aws.Inject(awssim.Fault{Kind: awssim.Hang, Action: "CreateFleet"})
+		startManager(withLaunchCheck)
+		recheck(class, "after the restart")
+		Eventually(statusOf(class)).Should(And(HaveField("RecheckDigest", Not(BeEmpty())), have("ValidationSucceeded=True DryRunDisabled"), beReady()))
+		release()
+		Eventually(statusOf(class)).Should(have(validated))
 	})
 
 	It("shows the lookups while its dry runs wait, and keeps the verdict across a restart", func() {

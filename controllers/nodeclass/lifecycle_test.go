@@ -116,7 +116,7 @@ var _ = Describe("AMI lifecycle", func() {
 		full := account.Subnets[0]
 		full.FreeAddresses = 0
 		aws.PutSubnet(full)
-		Eventually(eventsOf(launchClass(aliased("al2023@latest")))).Should(ConsistOf(HavePrefix("Normal Ready: "),
-			"Warning SubnetsExhausted: "+full.ID+" has no free IP addresses. Free some addresses or select more subnets"))
+		Eventually(eventsOf(launchClass(aliased("al2023@latest")))).Should(ConsistOf(
+			"Warning SubnetsExhausted: " + full.ID + " has no free IP addresses. Free some addresses or select more subnets"))
 	})
 })

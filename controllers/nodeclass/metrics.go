@@ -48,7 +48,7 @@ func newCollector(kind string, launches *launch.Checker, nodes *fleet.Fleet) *co
 		newer:      describe("ami_newer_release", "1 while a pinned alias has a newer release.", "name", "release"),
 		moves:      describe("ami_changes_total", "Times that an AMI selector has moved to a new AMI without an edit.", "name"),
 		outdated:   describe("ami_outdated_nodes", "Nodes on an AMI that their class no longer selects.", "name"),
-		verdicts:   describe("launch_check_verdicts", "Classes whose launch check is cached or under way."),
+		verdicts:   describe("launch_check_verdicts", "Classes whose launch check is cached, under way or, while it is off, waived."),
 	}
 }
 

@@ -14,7 +14,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/client-go/rest"
-	clocktesting "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
@@ -45,7 +44,7 @@ var (
 	// Each spec has its own of these.
 	aws          *awssim.Server
 	account      awssim.Account
-	clock        *clocktesting.FakeClock
+	clock        *steppedClock
 	logs         *gbytes.Buffer
 	kubernetes   atomic.Pointer[version.Version]
 	registry     *prometheus.Registry
@@ -69,7 +68,7 @@ var _ = BeforeSuite(func() {
 })
 
 var _ = BeforeEach(func() {
-	clock, logs = clocktesting.NewFakeClock(epoch), gbytes.NewBuffer()
+	clock, logs = &steppedClock{now: epoch}, gbytes.NewBuffer()
 	kubernetes.Store(version.MajorMinor(1, 32))
 	statusWrites.Store(0)
 
@@ -81,11 +80,12 @@ var _ = BeforeEach(func() {
 	account = aws.SeedAccount(clusterName, "1.32")
 
 	DeferCleanup(func() {
-		Expect(cluster.Client.DeleteAllOf(ctx, &v1alpha1.LaunchClass{})).To(Succeed())
-		Expect(cluster.Client.DeleteAllOf(ctx, &karpenter.EC2NodeClass{})).To(Succeed())
-		Expect(cluster.Client.DeleteAllOf(ctx, &karpenter.NodePool{})).To(Succeed())
-		Expect(cluster.Client.DeleteAllOf(ctx, &karpenter.NodeClaim{})).To(Succeed())
-		Expect(cluster.Client.DeleteAllOf(ctx, &v1alpha1.NodeClassReport{})).To(Succeed())
+		deleteAll(&v1alpha1.LaunchClass{}, &v1alpha1.LaunchClassList{})
+		deleteAll(&karpenter.EC2NodeClass{}, &karpenter.EC2NodeClassList{})
+		deleteAll(&v1alpha1.NodePolicy{}, &v1alpha1.NodePolicyList{})
+		deleteAll(&karpenter.NodePool{}, &karpenter.NodePoolList{})
+		deleteAll(&karpenter.NodeClaim{}, &karpenter.NodeClaimList{})
+		deleteAll(&v1alpha1.NodeClassReport{}, &v1alpha1.NodeClassReportList{})
 	})
 })
 

@@ -66,10 +66,11 @@ func (u *updater) update(ctx context.Context, s *subject) error {
 	}
 	class := nodeclass.Class{Request: s.request, Object: s.source, Policies: set, Subject: s.judged, Generation: s.stored.GetGeneration(), Last: *s.before}
 	class.Now, class.ClusterVersion = u.Clock.Now(), u.KubernetesVersion()
-	if u.LaunchCheck {
-		class.Launch = func(resolution *nodeclass.Resolution) nodeclass.LaunchVerdict {
-			return u.launches.Verdict(ctx, launch.Class{Object: s.source, Spec: class.Spec, Pools: s.pools}, resolution)
+	class.Launch = func(resolution *nodeclass.Resolution) nodeclass.LaunchVerdict {
+		if !u.LaunchCheck {
+			return u.launches.Waive(s.source.GetName())
 		}
+		return u.launches.Verdict(ctx, launch.Class{Object: s.source, Spec: class.Spec, Pools: s.pools}, resolution)
 	}
 	assessed := u.resolver.Assess(ctx, class)
 	status := assessed.Status
@@ -91,7 +92,7 @@ func (u *updater) update(ctx context.Context, s *subject) error {
 		u.metrics.countMove(s.source.GetName())
 		announcer.Normal(v1alpha1.ReasonAMIsChanged, note)
 	}
-	return trouble(s.after)
+	return trouble(s.before, s.after)
 }
 
 func (u *updater) forget(name string) {
@@ -100,13 +101,14 @@ func (u *updater) forget(name string) {
 	u.metrics.forget(name)
 }
 
-// trouble puts a failure in the log once, when it is written. The error is
+// trouble puts a failure in the log, AWS's only when it is new. The error is
 // terminal because retries are the alarms' job, which keeps them batched.
-func trouble(status *v1alpha1.NodeClassStatus) error {
-	if synced := condition.Get(status.Conditions, v1alpha1.ConditionSynced); synced.Status == metav1.ConditionFalse {
+func trouble(before, after *v1alpha1.NodeClassStatus) error {
+	synced := condition.Get(after.Conditions, v1alpha1.ConditionSynced)
+	if synced.Status == metav1.ConditionFalse && synced.Message != condition.Get(before.Conditions, v1alpha1.ConditionSynced).Message {
 		return reconcile.TerminalError(errors.New(synced.Message))
 	}
-	validation := condition.Get(status.Conditions, v1alpha1.ConditionValidationSucceeded)
+	validation := condition.Get(after.Conditions, v1alpha1.ConditionValidationSucceeded)
 	if validation.Reason == v1alpha1.ReasonTagValidationFailed || validation.Reason == v1alpha1.ReasonDryRunIgnored {
 		return reconcile.TerminalError(errors.New(validation.Message))
 	}

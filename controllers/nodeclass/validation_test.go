@@ -41,11 +41,19 @@ var _ = Describe("ValidationSucceeded", func() {
 	DescribeTable("V2 is Unknown while a dependency is Unknown",
 		func(action, dependency string) {
 			aws.Inject(awssim.Fault{Action: action})
-			Eventually(statusOf(launchClass(baseSpec()))).Should(And(
-				have("ValidationSucceeded=Unknown DependenciesNotReady", awaiting),
-				have("Ready=Unknown ReconcilingDependents", Equal(dependency+"=Unknown, ValidationSucceeded=Unknown"))))
-			// Validation adds no error to the lookup's own, which A8 requires.
-			Eventually(reconcileErrors).Should(HaveEach(MatchRegexp(`terminal error: \w+:%s failed \(\w+\)[^;]*$`, action)))
+			class := launchClass(baseSpec())
+			unknown := And(have("ValidationSucceeded=Unknown DependenciesNotReady", awaiting),
+				have("Ready=Unknown ReconcilingDependents", Equal(dependency+"=Unknown, ValidationSucceeded=Unknown")))
+			Eventually(statusOf(class)).Should(unknown)
+			// The reconcile that makes the dependency Unknown returns the lookup's error, as A8 requires.
+			lookupError := ConsistOf(MatchRegexp(`terminal error: \w+:%s failed \(\w+\)[^;]*$`, action))
+			Eventually(reconcileErrors).Should(lookupError)
+
+			By("returning no error from a reconcile that finds it Unknown")
+			recheck(class, "again")
+			Eventually(statusOf(class)).Should(And(unknown, HaveField("RecheckDigest", Not(BeEmpty()))))
+			Eventually(activeReconciles).Should(BeZero())
+			Expect(reconcileErrors()).To(lookupError)
 		},
 		EntryDescription("%s fails, behind %s"),
 		Entry(nil, "DescribeImages", "AMIsReady"),

@@ -23,6 +23,9 @@ type LaunchVerdict struct {
 	Pending bool
 }
 
+// LaunchWaived is the verdict on every class while the launch check is off.
+var LaunchWaived = LaunchVerdict{Outcome: Outcome{Ready: true, Reason: v1alpha1.ReasonDryRunDisabled}}
+
 // validate sets ValidationSucceeded. A fault that is certain comes before a lookup that is pending.
 func (d *draft) validate(resolution *Resolution) {
 	denials := slices.DeleteFunc(d.judged.Unworkable(), d.leftToAWS)
@@ -38,8 +41,6 @@ func (d *draft) validate(resolution *Resolution) {
 		d.conditions.Set(validation, dependency.Status, v1alpha1.ReasonDependenciesNotReady, awaitingDependencies)
 	case failed >= 0:
 		d.conditions.Set(validation, metav1.ConditionFalse, d.status.Checks[failed].Reason, d.status.Checks[failed].Message)
-	case d.class.Launch == nil:
-		d.conditions.Set(validation, metav1.ConditionTrue, v1alpha1.ReasonDryRunDisabled, "")
 	default:
 		d.checkLaunch(resolution)
 	}
@@ -55,14 +56,14 @@ func (d *draft) leftToAWS(f rules.Finding) bool {
 }
 
 // checkLaunch lets the last verdict on the same spec stand until the next arrives,
-// so that a new AMI, an annotation or a restart does not make Ready flicker.
+// so that a new AMI, an annotation, a restart or turning the check on does not make Ready flicker.
 func (d *draft) checkLaunch(resolution *Resolution) {
 	launched := *d.class.Spec
 	launched.UserData = nil
 	question := Digest(launched)
 
-	verdict := LaunchVerdict{Pending: true}
-	if resolution.complete() {
+	verdict := LaunchWaived
+	if d.class.Launch != nil {
 		verdict = d.class.Launch(resolution)
 	}
 	switch last := d.class.Last.Lookup(validation); {
@@ -77,6 +78,7 @@ func (d *draft) checkLaunch(resolution *Resolution) {
 	}
 }
 
-func (r *Resolution) complete() bool {
+// Complete reports whether every lookup has just found what a launch needs.
+func (r *Resolution) Complete() bool {
 	return r.AMIs.Ready && r.Subnets.Ready && r.SecurityGroups.Ready && r.Identity.Ready
 }

@@ -62,6 +62,9 @@ func NewChecker(aws *cloud.Client, clusterName string, clock clock.PassiveClock,
 // Verdict never waits. Where the cached verdict is missing, old or about other
 // inputs, it starts dry runs, which outlive the call and end with the context.
 func (c *Checker) Verdict(ctx context.Context, class Class, resolution *nodeclass.Resolution) nodeclass.LaunchVerdict {
+	if !resolution.Complete() {
+		return nodeclass.LaunchVerdict{Pending: true}
+	}
 	name, attempt := class.Object.GetName(), newAttempt(class, resolution, c.clusterName)
 	inputs := attempt.digest()
 
@@ -80,6 +83,15 @@ func (c *Checker) Verdict(ctx context.Context, class Class, resolution *nodeclas
 		c.start(ctx, e, attempt, c.renewals)
 	}
 	return e.verdict
+}
+
+// Waive gives a class the verdict of a check that is off, and makes no dry run.
+func (c *Checker) Waive(class string) nodeclass.LaunchVerdict {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.drop(class)
+	c.byClass[class] = &entry{verdict: nodeclass.LaunchWaived}
+	return nodeclass.LaunchWaived
 }
 
 func (c *Checker) start(ctx context.Context, e *entry, attempt *attempt, turns chan struct{}) {
