@@ -20,7 +20,7 @@ func (c *Client) Associations(ctx context.Context, after time.Time, groups ...st
 func associationsGetter(api *ec2.Client) func(context.Context, string) (*Associations, error) {
 	return func(ctx context.Context, group string) (*Associations, error) {
 		found := &Associations{}
-		pages := ec2.NewDescribeSecurityGroupVpcAssociationsPaginator(api, &ec2.DescribeSecurityGroupVpcAssociationsInput{
+		pages := ec2.NewDescribeSecurityGroupVpcAssociationsPaginator(paged(api.DescribeSecurityGroupVpcAssociations), &ec2.DescribeSecurityGroupVpcAssociationsInput{
 			Filters: ec2Filters(map[string][]string{
 				"group-id": {group},
 				"state":    {string(types.SecurityGroupVpcAssociationStateAssociated)},

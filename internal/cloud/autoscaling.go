@@ -72,7 +72,7 @@ func (c *Client) GroupsNamed(ctx context.Context, names []string) ([]AutoScaling
 func (c *Client) describeGroups(ctx context.Context, in *autoscaling.DescribeAutoScalingGroupsInput) ([]AutoScalingGroup, error) {
 	in.MaxRecords = aws.Int32(groupsPerCall)
 	var groups []AutoScalingGroup
-	for pages := autoscaling.NewDescribeAutoScalingGroupsPaginator(c.scaling, in); pages.HasMorePages(); {
+	for pages := autoscaling.NewDescribeAutoScalingGroupsPaginator(c.scalingGroups, in); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return nil, classify(describeAutoScalingGroups, err)
@@ -124,7 +124,7 @@ var instanceID = regexp.MustCompile(`\bi-[0-9a-f]+\b`)
 func (c *Client) GroupLaunches(ctx context.Context, group string) ([]GroupLaunch, error) {
 	const wanted = 100
 	var launches []GroupLaunch
-	pages := autoscaling.NewDescribeScalingActivitiesPaginator(c.scaling, &autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: &group})
+	pages := autoscaling.NewDescribeScalingActivitiesPaginator(c.scalingActivities, &autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: &group})
 	for seen := 0; seen < wanted && pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		if err != nil {

@@ -15,7 +15,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
-	"golang.org/x/sync/semaphore"
 	"k8s.io/utils/clock"
 
 	"github.com/nodegate/nodegate/internal/ami"
@@ -65,8 +64,9 @@ type Client struct {
 	keys          *cache[name, *Key]
 	instanceTypes *cache[name, *[]InstanceType]
 
-	launches *launcher
-	scaling  *autoscaling.Client
+	launches          *launcher
+	scalingGroups     operation[autoscaling.DescribeAutoScalingGroupsInput, autoscaling.DescribeAutoScalingGroupsOutput, autoscaling.Options]
+	scalingActivities operation[autoscaling.DescribeScalingActivitiesInput, autoscaling.DescribeScalingActivitiesOutput, autoscaling.Options]
 }
 
 // New reads the SDK's standard configuration. It calls nobody and cannot fail:
@@ -84,7 +84,7 @@ func New(opts Options) *Client {
 	cfg.APIOptions = append(cfg.APIOptions, calls.install)
 	rounds := schedule{clock: opts.Clock, origin: opts.Clock.Now(), period: opts.Refresh}
 
-	ec2API, iamAPI := ec2.NewFromConfig(cfg), iam.NewFromConfig(cfg)
+	ec2API, iamAPI, scalingAPI := ec2.NewFromConfig(cfg), iam.NewFromConfig(cfg), autoscaling.NewFromConfig(cfg)
 	launchAPI := ec2.NewFromConfig(assuming(cfg, opts.LaunchRoleARN))
 	return &Client{
 		region:   cfg.Region,
@@ -99,8 +99,10 @@ func New(opts Options) *Client {
 
 		associations:  cacheByName(rounds, describeAssociations, associationsGetter(ec2API)),
 		instanceTypes: cacheByName(rounds, describeInstanceTypes, instanceTypeLister(launchAPI)).keepingFound(instanceTypesLifetime),
-		launches:      &launcher{api: launchAPI, turns: semaphore.NewWeighted(concurrentLaunchChecks)},
-		scaling:       autoscaling.NewFromConfig(cfg),
+
+		launches:          newLauncher(launchAPI),
+		scalingGroups:     scalingAPI.DescribeAutoScalingGroups,
+		scalingActivities: scalingAPI.DescribeScalingActivities,
 	}
 }
 

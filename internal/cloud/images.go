@@ -32,7 +32,7 @@ func imageCatalog(api *ec2.Client) catalog[ami.Image] {
 	return catalog[ami.Image]{
 		action: describeImages, idFilter: "image-id", nameFilter: "name",
 		list: func(ctx context.Context, owners []string, filters []types.Filter) iter.Seq2[listed[ami.Image], error] {
-			pages := ec2.NewDescribeImagesPaginator(api, &ec2.DescribeImagesInput{
+			pages := ec2.NewDescribeImagesPaginator(paged(api.DescribeImages), &ec2.DescribeImagesInput{
 				Owners:            owners,
 				Filters:           append(filters, types.Filter{Name: new("state"), Values: []string{"available"}}),
 				IncludeDeprecated: new(true),

@@ -44,7 +44,7 @@ func (c *Client) InstanceTypes(ctx context.Context) Answer[[]InstanceType] {
 func instanceTypeLister(api *ec2.Client) func(context.Context, string) (*[]InstanceType, error) {
 	return func(ctx context.Context, _ string) (*[]InstanceType, error) {
 		var all []InstanceType
-		pages := ec2.NewDescribeInstanceTypesPaginator(api, &ec2.DescribeInstanceTypesInput{MaxResults: aws.Int32(instanceTypesPageSize)})
+		pages := ec2.NewDescribeInstanceTypesPaginator(paged(api.DescribeInstanceTypes), &ec2.DescribeInstanceTypesInput{MaxResults: aws.Int32(instanceTypesPageSize)})
 		for pages.HasMorePages() {
 			page, err := pages.NextPage(ctx)
 			if err != nil {

@@ -92,14 +92,26 @@ func (c *Client) CheckLaunch(ctx context.Context, launch Launch) (LaunchVerdict,
 
 // launcher makes the dry runs.
 type launcher struct {
-	api   *ec2.Client
+	createTemplate ec2Operation[ec2.CreateLaunchTemplateInput, ec2.CreateLaunchTemplateOutput]
+	listTemplates  ec2Operation[ec2.DescribeLaunchTemplatesInput, ec2.DescribeLaunchTemplatesOutput]
+	createFleet    ec2Operation[ec2.CreateFleetInput, ec2.CreateFleetOutput]
+	runInstances   ec2Operation[ec2.RunInstancesInput, ec2.RunInstancesOutput]
+
 	turns *semaphore.Weighted
 	// ignored is set for good once the endpoint has carried out a dry run.
 	ignored atomic.Pointer[Error]
 }
 
+func newLauncher(api *ec2.Client) *launcher {
+	return &launcher{
+		createTemplate: api.CreateLaunchTemplate, listTemplates: api.DescribeLaunchTemplates,
+		createFleet: api.CreateFleet, runInstances: api.RunInstances,
+		turns: semaphore.NewWeighted(concurrentLaunchChecks),
+	}
+}
+
 func (l *launcher) template(ctx context.Context, launch *Launch) (LaunchVerdict, error) {
-	return dryRun(ctx, l, CreateLaunchTemplate, l.api.CreateLaunchTemplate, launch.templateInput())
+	return dryRun(ctx, l, CreateLaunchTemplate, l.createTemplate, launch.templateInput())
 }
 
 func (l *launcher) fleet(ctx context.Context, launch *Launch) (LaunchVerdict, error) {
@@ -107,7 +119,7 @@ func (l *launcher) fleet(ctx context.Context, launch *Launch) (LaunchVerdict, er
 	if err != nil {
 		return LaunchVerdict{}, err
 	}
-	verdict, err := dryRun(ctx, l, CreateFleet, l.api.CreateFleet, launch.fleetInput(template))
+	verdict, err := dryRun(ctx, l, CreateFleet, l.createFleet, launch.fleetInput(template))
 	// Policies allow the use of a template by its tags, which an invented one lacks.
 	if template == inventedTemplate && (verdict.Result == LaunchDenied || verdict.Result == LaunchInconclusive) {
 		verdict.Result = LaunchInconclusive
@@ -119,7 +131,7 @@ func (l *launcher) fleet(ctx context.Context, launch *Launch) (LaunchVerdict, er
 // instances takes the first subnet's answer that proves something, a denial included.
 func (l *launcher) instances(ctx context.Context, launch *Launch) (first LaunchVerdict, _ error) {
 	for i, subnet := range launch.SubnetIDs[:min(len(launch.SubnetIDs), maxSubnetsTried)] {
-		verdict, err := dryRun(ctx, l, RunInstances, l.api.RunInstances, launch.instancesInput(subnet))
+		verdict, err := dryRun(ctx, l, RunInstances, l.runInstances, launch.instancesInput(subnet))
 		if verdict.Result == LaunchDenied {
 			verdict.Subnet = subnet
 		}
@@ -139,7 +151,7 @@ func (l *launcher) findTemplate(ctx context.Context, tags map[string]string) (st
 		return inventedTemplate, nil
 	}
 	filters := ec2Filters(mergeFilters([]search{newSearch("", "", nil, tags)}, "", ""))
-	pages := ec2.NewDescribeLaunchTemplatesPaginator(l.api, &ec2.DescribeLaunchTemplatesInput{Filters: filters, MaxResults: aws.Int32(200)})
+	pages := ec2.NewDescribeLaunchTemplatesPaginator(l.listTemplates, &ec2.DescribeLaunchTemplatesInput{Filters: filters, MaxResults: aws.Int32(200)})
 	for pages.HasMorePages() {
 		switch page, err := pages.NextPage(ctx); {
 		case err != nil && KindOf(err).lasting():
@@ -154,9 +166,7 @@ func (l *launcher) findTemplate(ctx context.Context, tags map[string]string) (st
 }
 
 // dryRun makes one call, without retries: they would draw on the bucket that real launches need.
-func dryRun[In, Out any](
-	ctx context.Context, l *launcher, action string, call func(context.Context, In, ...func(*ec2.Options)) (Out, error), in In,
-) (LaunchVerdict, error) {
+func dryRun[In, Out any](ctx context.Context, l *launcher, action string, call ec2Operation[In, Out], in *In) (LaunchVerdict, error) {
 	if cause := l.ignored.Load(); cause != nil {
 		return LaunchVerdict{Result: LaunchDryRunIgnored, Cause: cause}, nil //nolint:nilerr // The cause is part of the verdict.
 	}

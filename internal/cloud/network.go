@@ -35,7 +35,7 @@ func subnetCatalog(api *ec2.Client) catalog[Subnet] {
 	return catalog[Subnet]{
 		action: describeSubnets, idFilter: "subnet-id",
 		list: func(ctx context.Context, _ []string, filters []types.Filter) iter.Seq2[listed[Subnet], error] {
-			pages := ec2.NewDescribeSubnetsPaginator(api, &ec2.DescribeSubnetsInput{Filters: filters, MaxResults: aws.Int32(pageSize)})
+			pages := ec2.NewDescribeSubnetsPaginator(paged(api.DescribeSubnets), &ec2.DescribeSubnetsInput{Filters: filters, MaxResults: aws.Int32(pageSize)})
 			return eachListed(ctx, pages, func(page *ec2.DescribeSubnetsOutput) []types.Subnet { return page.Subnets }, listedSubnet)
 		},
 	}
@@ -72,7 +72,7 @@ func securityGroupCatalog(api *ec2.Client) catalog[SecurityGroup] {
 	return catalog[SecurityGroup]{
 		action: describeSecurityGroups, idFilter: "group-id", nameFilter: "group-name",
 		list: func(ctx context.Context, _ []string, filters []types.Filter) iter.Seq2[listed[SecurityGroup], error] {
-			pages := ec2.NewDescribeSecurityGroupsPaginator(api, &ec2.DescribeSecurityGroupsInput{Filters: filters, MaxResults: aws.Int32(pageSize)})
+			pages := ec2.NewDescribeSecurityGroupsPaginator(paged(api.DescribeSecurityGroups), &ec2.DescribeSecurityGroupsInput{Filters: filters, MaxResults: aws.Int32(pageSize)})
 			groups := func(page *ec2.DescribeSecurityGroupsOutput) []types.SecurityGroup { return page.SecurityGroups }
 			return eachListed(ctx, pages, groups, listedSecurityGroup)
 		},
