@@ -17,6 +17,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"github.com/nodegate/nodegate/internal/condition"
 )
 
 // Kind says what sort of remedy a failure needs.
@@ -44,7 +46,7 @@ const (
 
 const (
 	noAnswerInTime = "no answer came in time"
-	maxDetailRunes = 400
+	maxDetailBytes = 400
 )
 
 // Error is a failed lookup. The same fault always reads the same, so that a
@@ -183,8 +185,5 @@ var volatile = sync.OnceValue(func() *regexp.Regexp {
 func clean(text string) string {
 	words := strings.FieldsFunc(strings.ToValidUTF8(text, "?"), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
 	text = strings.TrimRight(volatile().ReplaceAllString(strings.Join(words, " "), "$1"), ". ")
-	if runes := []rune(text); len(runes) > maxDetailRunes {
-		return string(runes[:maxDetailRunes]) + "…"
-	}
-	return text
+	return condition.Clip(text, maxDetailBytes)
 }

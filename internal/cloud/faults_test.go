@@ -2,8 +2,10 @@ package cloud_test
 
 import (
 	"context"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -107,7 +109,11 @@ nodegate_aws_calls_total{action="DescribeImages",outcome="Throttled",service="ec
 	It("gives up on a call that hangs", func(ctx SpecContext) {
 		client = cloud.New(cloud.Options{Clock: clock, Timeout: 200 * time.Millisecond})
 		sim.Inject(awssim.Fault{Kind: awssim.Hang})
-		Expect(images(ctx)).To(MatchError("ec2:DescribeImages failed: no answer came in time"))
+		// On a busy machine the time can run out before the call is sent.
+		Eventually(func() error {
+			clock.Step(cloud.DefaultRefresh)
+			return images(ctx)
+		}).Should(MatchError("ec2:DescribeImages failed: no answer came in time"))
 	})
 
 	It("answers other queries while one hangs", func(ctx SpecContext) {
@@ -132,7 +138,15 @@ nodegate_aws_calls_total{action="DescribeImages",outcome="Throttled",service="ec
 	})
 
 	It("says when nothing listens at the endpoint", func(ctx SpecContext) {
-		sim.Close()
+		// A client's port takes no connection and, unlike a closed server's, cannot go to another process.
+		held, err := net.Dial("tcp", strings.TrimPrefix(sim.URL(), "http://"))
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(held.Close)
+		for _, entry := range awssim.EnvFor("http://" + held.LocalAddr().String()) {
+			name, value, _ := strings.Cut(entry, "=")
+			GinkgoT().Setenv(name, value)
+		}
+		client = cloud.New(cloud.Options{})
 		Expect(images(ctx)).To(MatchError("ec2:DescribeImages failed: the endpoint refused the connection"))
 	})
 

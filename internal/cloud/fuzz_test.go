@@ -26,7 +26,7 @@ func FuzzClean(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		line := clean(text)
-		if utf8.RuneCountInString(line) > maxDetailRunes+1 || strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		if len(line) > maxDetailBytes || !utf8.ValidString(line) || strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) }) {
 			t.Errorf("%q is not a short, printable line", line)
 		}
 	})
