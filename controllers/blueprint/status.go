@@ -15,6 +15,7 @@ import (
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
+	"github.com/nodegate/nodegate/internal/condition"
 	"github.com/nodegate/nodegate/internal/kinds"
 	"github.com/nodegate/nodegate/internal/policies"
 	"github.com/nodegate/nodegate/internal/policy"
@@ -103,7 +104,7 @@ func setClusters(status *v1alpha1.BlueprintReportStatus, clusters []*clusterv1.C
 	}
 	slices.Sort(names)
 	status.ClusterCount = int32(len(names))
-	status.Clusters, status.ClustersOmitted = conditions.Capped(names, maxClusters)
+	status.Clusters, status.ClustersOmitted = condition.Capped(names, maxClusters)
 }
 
 func groupsOf(class *clusterv1.ClusterClass) []v1alpha1.BlueprintGroup {
@@ -126,8 +127,8 @@ func groupsOf(class *clusterv1.ClusterClass) []v1alpha1.BlueprintGroup {
 }
 
 func newGroup(kind v1alpha1.GroupKind, workerClass string, metadata clusterv1.ObjectMeta) v1alpha1.BlueprintGroup {
-	labels, moreLabels := conditions.Capped(slices.Sorted(maps.Keys(metadata.Labels)), maxKeys)
-	annotations, moreAnnotations := conditions.Capped(slices.Sorted(maps.Keys(metadata.Annotations)), maxKeys)
+	labels, moreLabels := condition.Capped(slices.Sorted(maps.Keys(metadata.Labels)), maxKeys)
+	annotations, moreAnnotations := condition.Capped(slices.Sorted(maps.Keys(metadata.Annotations)), maxKeys)
 	return v1alpha1.BlueprintGroup{Kind: kind, WorkerClass: workerClass, Labels: labels, Annotations: annotations, KeysOmitted: moreLabels + moreAnnotations}
 }
 

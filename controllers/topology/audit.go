@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
-	"github.com/nodegate/nodegate/controllers/conditions"
+	"github.com/nodegate/nodegate/internal/condition"
 	"github.com/nodegate/nodegate/internal/impact"
 	"github.com/nodegate/nodegate/internal/rules"
 	topologyrules "github.com/nodegate/nodegate/internal/rules/topology"
@@ -85,9 +85,9 @@ func whyNoAudit(p *pass, blueprint *scope.ClusterBlueprint) (reason, message str
 
 func (p *pass) setDifferences(differences []v1alpha1.Difference, notChecked []string) {
 	p.status.DifferenceCount = int32(len(differences))
-	p.status.Differences, p.status.DifferencesOmitted = conditions.Capped(differences, maxDifferences)
+	p.status.Differences, p.status.DifferencesOmitted = condition.Capped(differences, maxDifferences)
 	var more int32
-	if p.status.NotChecked, more = conditions.Capped(notChecked, maxNotChecked); more > 0 {
+	if p.status.NotChecked, more = condition.Capped(notChecked, maxNotChecked); more > 0 {
 		p.status.NotChecked = append(p.status.NotChecked, fmt.Sprintf("and %d more", more))
 	}
 }

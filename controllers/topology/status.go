@@ -18,6 +18,7 @@ import (
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
+	"github.com/nodegate/nodegate/internal/condition"
 	"github.com/nodegate/nodegate/internal/kinds"
 	"github.com/nodegate/nodegate/internal/policies"
 	"github.com/nodegate/nodegate/internal/policy"
@@ -139,7 +140,7 @@ func (p *pass) setProgress(stallAfter time.Duration) {
 		upToDate, total = upToDate+group.UpToDate, total+group.Total
 	}
 	p.status.UpToDate = fmt.Sprintf("%d/%d", upToDate, total)
-	p.status.Groups, p.status.GroupsOmitted = conditions.Capped(progress.Groups, maxGroups)
+	p.status.Groups, p.status.GroupsOmitted = condition.Capped(progress.Groups, maxGroups)
 
 	var worst v1alpha1.GroupProgress
 	if len(progress.Groups) > 0 {

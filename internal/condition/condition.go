@@ -1,4 +1,4 @@
-// Package condition sets conditions in memory and folds them into Ready.
+// Package condition sets conditions in memory, folds them into Ready, and cuts what is too long for status.
 package condition
 
 import (
@@ -99,4 +99,10 @@ func Clip(text string, maxBytes int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:maxBytes-len(ellipsis)], "") + ellipsis
+}
+
+// Capped cuts a list for status, and counts what it left out.
+func Capped[T any](items []T, limit int) (shown []T, omitted int32) {
+	shown = items[:min(len(items), limit)]
+	return shown, int32(len(items) - len(shown))
 }

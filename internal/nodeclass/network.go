@@ -94,6 +94,20 @@ func (r *Resolver) securityGroups(ctx context.Context, request *Request) Securit
 	return result
 }
 
+func (s Subnets) api() (subnets []v1alpha1.Subnet) {
+	for _, subnet := range s.Items {
+		subnets = append(subnets, v1alpha1.Subnet{ID: subnet.ID, Zone: subnet.Zone, ZoneID: subnet.ZoneID})
+	}
+	return subnets
+}
+
+func (g SecurityGroups) api() (groups []v1alpha1.SecurityGroup) {
+	for _, group := range g.Items {
+		groups = append(groups, v1alpha1.SecurityGroup{ID: group.ID, Name: group.Name})
+	}
+	return groups
+}
+
 // union lists what any term matched, once each and by id.
 func union[T any](s *search, terms []term, answers []cloud.Answer[[]T], id func(T) string) []T {
 	byID := map[string]T{}

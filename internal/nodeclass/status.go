@@ -8,7 +8,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
-	"github.com/nodegate/nodegate/internal/cloud"
 	"github.com/nodegate/nodegate/internal/condition"
 	"github.com/nodegate/nodegate/internal/policy"
 	"github.com/nodegate/nodegate/internal/rules"
@@ -122,14 +121,10 @@ func (d *draft) setSelected(resolution *Resolution) {
 		}
 	}
 	if d.settle(v1alpha1.ConditionSubnetsReady, resolution.Subnets.Outcome) {
-		status.Subnets, status.SubnetsOmitted = capped(resolution.Subnets.Items, func(s cloud.Subnet) v1alpha1.Subnet {
-			return v1alpha1.Subnet{ID: s.ID, Zone: s.Zone, ZoneID: s.ZoneID}
-		})
+		status.Subnets, status.SubnetsOmitted = condition.Capped(resolution.Subnets.api(), maxListedResources)
 	}
 	if d.settle(v1alpha1.ConditionSecurityGroupsReady, resolution.SecurityGroups.Outcome) {
-		status.SecurityGroups, status.SecurityGroupsOmitted = capped(resolution.SecurityGroups.Items, func(g cloud.SecurityGroup) v1alpha1.SecurityGroup {
-			return v1alpha1.SecurityGroup{ID: g.ID, Name: g.Name}
-		})
+		status.SecurityGroups, status.SecurityGroupsOmitted = condition.Capped(resolution.SecurityGroups.api(), maxListedResources)
 	}
 	if d.settle(v1alpha1.ConditionInstanceProfileReady, resolution.Identity.Outcome) {
 		status.InstanceProfile = resolution.Identity.InstanceProfile
@@ -140,11 +135,4 @@ func (d *draft) setSelected(resolution *Resolution) {
 // wakeAt asks for another look no later than the given time. Zero asks for nothing.
 func (d *draft) wakeAt(at time.Time) {
 	d.due = earliest(d.due, at)
-}
-
-func capped[From, To any](items []From, convert func(From) To) (listed []To, omitted int32) {
-	for _, item := range items[:min(len(items), maxListedResources)] {
-		listed = append(listed, convert(item))
-	}
-	return listed, int32(len(items) - len(listed))
 }
