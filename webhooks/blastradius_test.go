@@ -26,7 +26,7 @@ spec:
 func nodegate(stdin string, args ...string) outcome {
 	cmd := exec.Command(binary, args...)
 	cmd.Stdin = strings.NewReader(stdin)
-	cmd.Env = append(controlplane.EnvWithAWS([]string{"AWS_ENDPOINT_URL=http://127.0.0.1:1"}), "KUBECONFIG="+cp.Kubeconfig)
+	cmd.Env = append(controlplane.EnvWithAWS(noCredentials), "KUBECONFIG="+cp.Kubeconfig)
 	output, err := cmd.CombinedOutput()
 	return outcome{Succeeded: err == nil, Output: string(output)}
 }

@@ -46,14 +46,15 @@ var _ = It("each recipe of the NodePolicy cookbook refuses and admits what it sa
 	Expect(err).NotTo(HaveOccurred())
 	recipes := regexp.MustCompile("(?s)```yaml\n(.*?)---\n# Refused by (\\S+)\n(.*?)---\n# Admitted\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 	Expect(recipes).To(And(Not(BeEmpty()), HaveLen(strings.Count(string(page), "```yaml"))))
-	DeferCleanup(func() { Expect(kubectl("", "delete", "nodepolicies", "--all")).To(beAdmitted()) })
+	DeferCleanup(repealAll)
 
 	for _, recipe := range recipes {
 		policy, rule, refused, admitted := recipe[1], recipe[2], whole(recipe[3]), whole(recipe[4])
 		By(rule)
 		Expect(apply(policy)).To(beAdmittedSilently())
-		Eventually(apply).WithArguments(refused, dryRun).Should(beRefused("(nodegate " + rule + ")"))
-		Eventually(apply).WithArguments(admitted, dryRun).Should(And(beAdmitted(), HaveField("Output", Not(ContainSubstring("NodePolicy")))))
+		awaitPolicies()
+		Expect(apply(refused, dryRun)).To(beRefused("(nodegate " + rule + ")"))
+		Expect(apply(admitted, dryRun)).To(And(beAdmitted(), HaveField("Output", Not(ContainSubstring("NodePolicy")))))
 		Expect(kubectl(policy, "delete", "-f", "-")).To(beAdmitted())
 
 		Expect(checkUnder(policy, refused)).To(beRefused("(" + rule + ")"))

@@ -5,8 +5,6 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-const dryRun = "--dry-run=server"
-
 var _ = DescribeTableSubtree("admission of a node class", func(kind string) {
 	It("admits a good one without a word", func() {
 		Expect(apply(nodeClass{kind: kind, name: "good"}.String(), dryRun)).To(beAdmittedSilently())

@@ -24,7 +24,23 @@ func enact(name, spec string) {
 	GinkgoHelper()
 	Expect(apply(nodePolicy(name, spec))).To(beAdmitted())
 	DeferCleanup(func() { Expect(kubectl("", "delete", "--ignore-not-found", "nodepolicy", name)).To(beAdmitted()) })
-	Expect(kubectl("", "wait", "--for=condition=Ready", "nodepolicy/"+name, "--timeout=1m")).To(beAdmitted())
+	awaitPolicies()
+}
+
+// awaitPolicies returns once every stored policy is in force as it is now written.
+func awaitPolicies() {
+	GinkgoHelper()
+	Expect(kubectl("", "wait", "--for=condition=Ready", "nodepolicies", "--all", "--timeout=1m")).To(beAdmitted())
+}
+
+// repealAll returns once no policy is in force. A deleted one has no status to wait for,
+// but the manager takes changes in order, so it is gone when a later one is ready.
+func repealAll() {
+	GinkgoHelper()
+	Expect(kubectl("", "delete", "nodepolicies", "--all")).To(beAdmitted())
+	Expect(apply(nodePolicy("inert", ""))).To(beAdmitted())
+	awaitPolicies()
+	Expect(kubectl("", "delete", "nodepolicy/inert")).To(beAdmitted())
 }
 
 func read(object, template string) func() string {
@@ -73,7 +89,7 @@ var _ = Describe("a NodePolicy", func() {
 		except(time.Now().Add(5 * time.Second))
 		Eventually(findings).Should(Equal("deny policy.required-tags"))
 		Eventually(counts).Should(Equal(`1 0 ["EC2NodeClass/staged-old"]`))
-		Expect(read("nodepolicy/staged", "{.status.expiredExceptions}")()).To(Equal("1"))
+		Eventually(read("nodepolicy/staged", "{.status.expiredExceptions}")).Should(Equal("1"))
 		Expect(create("staged-new")).To(beRefused(`"team" is required. Add it. Its exception ended at `))
 
 		Expect(kubectl("", "delete", "nodepolicy/staged")).To(beAdmitted())

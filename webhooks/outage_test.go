@@ -26,6 +26,9 @@ var _ = Describe("with the manager stopped", Ordered, func() {
 		} {
 			Expect(kubectl("", args...)).To(beAdmitted())
 		}
+		// The API server authorizes from caches. These two questions need the last binding and the last role.
+		Eventually(kubectl).WithArguments("", "auth", "can-i", "*", "*", "--as=system:serviceaccount:default:gitops").Should(beAdmitted("yes"))
+		Eventually(kubectl).WithArguments("", "auth", "can-i", "patch", "ec2nodeclasses", "--as=editor").Should(beAdmitted("yes"))
 		Expect(manager.Stop()).To(Succeed())
 		DeferCleanup(startManager)
 	})

@@ -129,7 +129,7 @@ var _ = It("under any NodePolicies, the webhook, the audit and check say the sam
 		Expect(cp.Client.Patch(ctx, object, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"labels":null}}`)))).To(Succeed())
 		objects = append(objects, object)
 	}
-	DeferCleanup(func() { Expect(kubectl("", "delete", "nodepolicies", "--all")).To(beAdmitted()) })
+	DeferCleanup(repealAll)
 
 	exercised := sets.New[string]()
 	for round := range 12 {

@@ -2,18 +2,23 @@ package webhooks
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gcustom"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/nodegate/nodegate/test/controlplane"
 )
 
 func TestWebhooks(t *testing.T) {
 	RegisterFailHandler(Fail)
+	log.SetLogger(GinkgoLogr)
 	SetDefaultEventuallyTimeout(time.Minute)
 	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
 	RunSpecs(t, "Webhooks")
@@ -23,6 +28,8 @@ var (
 	cp      *controlplane.ControlPlane
 	binary  string
 	manager *controlplane.Process
+
+	noCredentials = []string{"AWS_ENDPOINT_URL=http://127.0.0.1:1"}
 )
 
 var _ = BeforeSuite(func(ctx context.Context) {
@@ -39,14 +46,20 @@ var _ = BeforeSuite(func(ctx context.Context) {
 	DeferCleanup(func() error { return manager.Stop() })
 })
 
+const dryRun = "--dry-run=server"
+
 // The manager gets no credentials: admission must work without them.
 func startManager(ctx context.Context) {
 	GinkgoHelper()
 	var err error
 	manager, err = cp.StartManager(ctx, controlplane.ManagerOptions{
-		Binary: binary, Log: GinkgoWriter, AWSEnv: []string{"AWS_ENDPOINT_URL=http://127.0.0.1:1"},
+		Binary: binary, Log: GinkgoWriter, AWSEnv: noCredentials,
 	})
 	Expect(err).NotTo(HaveOccurred())
+
+	// A manager is ready before it has counted the NodeClaims, and until then warns of every edit.
+	Expect(apply(nodeClass{name: "probe"}.String())).To(beAdmitted())
+	Eventually(patch).WithArguments("ec2nodeclass/probe", `{"spec":{"role":"other"}}`, dryRun).Should(beAdmittedSilently())
 }
 
 // outcome is what a person at the terminal sees of one kubectl command.
@@ -79,12 +92,7 @@ func beAdmittedSilently() OmegaMatcher {
 }
 
 func end(succeeded bool, words []string) OmegaMatcher {
-	return Satisfy(func(o outcome) bool {
-		for _, word := range words {
-			if !strings.Contains(o.Output, word) {
-				return false
-			}
-		}
-		return o.Succeeded == succeeded
-	})
+	return gcustom.MakeMatcher(func(o outcome) (bool, error) {
+		return o.Succeeded == succeeded && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(o.Output, word) }), nil
+	}).WithTemplate("Expected:\n{{.FormattedActual}}\n{{.To}} {{.Data}}", fmt.Sprintf("have Succeeded: %t, and the words %q", succeeded, words))
 }
