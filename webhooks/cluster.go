@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 
-	admissionv1 "k8s.io/api/admission/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -18,22 +17,29 @@ import (
 
 func validateCluster(cache client.Reader, opts Options) http.Handler {
 	type spec = clusterv1.ClusterSpec
-	view := func(o *object[spec]) policy.Object { return policy.Cluster(asCluster(o)) }
 	return handler[spec]{
 		kind:     clusterv1.GroupVersion.WithKind(clusterv1.ClusterKind),
 		policies: opts.Policies,
-		answer: func(ctx context.Context, req *request[spec]) admissionv1.AdmissionResponse {
-			cluster := asCluster(req.Object)
-			result := judge(req, rules.Restored(cluster) || topology.Paused(cluster), underPolicies(req, view, func(o *object[spec]) rules.Result {
-				cluster := asCluster(o)
-				return topology.Rules.Check(&topology.Input{Cluster: cluster, Class: classOf(ctx, cache, cluster)})
-			}))
-			return respond(req, result)
+		answer: func(ctx context.Context, req *request[spec]) reply {
+			cluster, old := asCluster(req.Object), asCluster(req.OldObject)
+			class := classOf(ctx, cache, cluster)
+			builtin := func(judged *clusterv1.Cluster) rules.Result {
+				in := &topology.Input{Cluster: judged, Class: class}
+				if topology.ClassOf(judged) != topology.ClassOf(cluster) {
+					in.Class = classOf(ctx, cache, judged)
+				}
+				return topology.Rules.Check(in)
+			}
+			restored := rules.Restored(cluster) || topology.Paused(cluster)
+			return respond(req, judge(cluster, old, restored, underPolicies(req.policies, old, policy.Cluster, builtin)))
 		},
 	}
 }
 
 func asCluster(o *object[clusterv1.ClusterSpec]) *clusterv1.Cluster {
+	if o == nil {
+		return nil
+	}
 	return &clusterv1.Cluster{ObjectMeta: o.meta(), Spec: o.Spec}
 }
 

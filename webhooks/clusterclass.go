@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 
-	admissionv1 "k8s.io/api/admission/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -19,24 +18,26 @@ import (
 
 func validateClusterClass(cache client.Reader, opts Options) http.Handler {
 	type spec = clusterv1.ClusterClassSpec
-	view := func(o *object[spec]) policy.Object { return policy.ClusterClass(asClusterClass(o)) }
 	return handler[spec]{
 		kind:     clusterv1.GroupVersion.WithKind(clusterv1.ClusterClassKind),
 		policies: opts.Policies,
-		answer: func(ctx context.Context, req *request[spec]) admissionv1.AdmissionResponse {
-			class := asClusterClass(req.Object)
+		answer: func(ctx context.Context, req *request[spec]) reply {
+			class, old := asClusterClass(req.Object), asClusterClass(req.OldObject)
 			// This is empty while the cache is, which costs only warnings.
 			clusters, _ := topology.ClustersOf(ctx, cache, client.ObjectKeyFromObject(class))
-			result := judge(req, rules.Restored(class) || topologyrules.Paused(class), underPolicies(req, view, func(o *object[spec]) rules.Result {
-				class := asClusterClass(o)
-				templates := topology.ForRules(topology.ResolveTemplates(ctx, cache, class))
-				return topologyrules.Rules.Check(&topologyrules.Input{Class: class, Clusters: clusters, Templates: templates})
-			}))
-			return respond(req, result)
+			builtin := func(judged *clusterv1.ClusterClass) rules.Result {
+				templates := topology.ForRules(topology.ResolveTemplates(ctx, cache, judged))
+				return topologyrules.Rules.Check(&topologyrules.Input{Class: judged, Clusters: clusters, Templates: templates})
+			}
+			restored := rules.Restored(class) || topologyrules.Paused(class)
+			return respond(req, judge(class, old, restored, underPolicies(req.policies, old, policy.ClusterClass, builtin)))
 		},
 	}
 }
 
 func asClusterClass(o *object[clusterv1.ClusterClassSpec]) *clusterv1.ClusterClass {
+	if o == nil {
+		return nil
+	}
 	return &clusterv1.ClusterClass{ObjectMeta: o.meta(), Spec: o.Spec}
 }

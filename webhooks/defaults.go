@@ -9,25 +9,25 @@ import (
 )
 
 // patchDefaults answers with a patch of just the fields that setDefaults fills in.
-func patchDefaults[Spec any](raw jsontext.Value, setDefaults func(*Spec)) admissionv1.AdmissionResponse {
-	response := admissionv1.AdmissionResponse{Allowed: true}
+func patchDefaults[Spec any](raw jsontext.Value, setDefaults func(*Spec)) reply {
+	answer := admit()
 	var spec *Spec
 	// Defaulting runs before the schema is checked, and the schema words these two faults better.
 	if json.Unmarshal(raw, &spec, lenient) != nil || spec == nil {
-		return response
+		return answer
 	}
 	before := mustMarshal(spec)
 	setDefaults(spec)
 	operations, err := jsonpatch.CreatePatch(before, mustMarshal(spec))
 	runtime.Must(err)
 	if len(operations) == 0 {
-		return response
+		return answer
 	}
 	for i := range operations {
 		operations[i].Path = "/spec" + operations[i].Path
 	}
-	response.Patch, response.PatchType = mustMarshal(operations), new(admissionv1.PatchTypeJSONPatch)
-	return response
+	answer.response.Patch, answer.response.PatchType = mustMarshal(operations), new(admissionv1.PatchTypeJSONPatch)
+	return answer
 }
 
 // mustMarshal is for values that were just decoded from JSON.

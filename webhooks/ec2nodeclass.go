@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"time"
 
-	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -26,9 +25,9 @@ func validateEC2NodeClass(cache client.Reader, opts Options) http.Handler {
 	return handler[spec]{
 		kind:     karpenter.AWSGroupVersion.WithKind("EC2NodeClass"),
 		policies: opts.Policies,
-		answer: func(ctx context.Context, req *request[spec]) admissionv1.AdmissionResponse {
+		answer: func(ctx context.Context, req *request[spec]) reply {
 			meta := req.Object.meta()
-			result := judge(req, rules.Restored(&meta), underPolicies(req, view, func(o *object[spec]) rules.Result {
+			result := judge(req.Object, req.OldObject, rules.Restored(&meta), underPolicies(req.policies, req.OldObject, view, func(o *object[spec]) rules.Result {
 				return nodeclass.Rules.Check(&nodeclass.Input{
 					Spec:           &o.Spec.NodeClassSpec,
 					ClusterVersion: opts.KubernetesVersion(),

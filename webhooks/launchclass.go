@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
-	admissionv1 "k8s.io/api/admission/v1"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/internal/nodeclass"
@@ -25,9 +24,9 @@ func validateLaunchClass(opts Options) http.Handler {
 	return handler[spec]{
 		kind:     launchClassKind,
 		policies: opts.Policies,
-		answer: func(_ context.Context, req *request[spec]) admissionv1.AdmissionResponse {
+		answer: func(_ context.Context, req *request[spec]) reply {
 			meta := req.Object.meta()
-			result := judge(req, rules.Restored(&meta), underPolicies(req, view, func(o *object[spec]) rules.Result {
+			result := judge(req.Object, req.OldObject, rules.Restored(&meta), underPolicies(req.policies, req.OldObject, view, func(o *object[spec]) rules.Result {
 				return nodeclassrules.Rules.Check(&nodeclassrules.Input{
 					Spec:           &o.Spec.NodeClassSpec,
 					SpecVersion:    o.Spec.KubernetesVersion,
@@ -45,7 +44,7 @@ func defaultLaunchClass(opts Options) http.Handler {
 	return handler[jsontext.Value]{
 		kind:     launchClassKind,
 		policies: opts.Policies,
-		answer: func(_ context.Context, req *request[jsontext.Value]) admissionv1.AdmissionResponse {
+		answer: func(_ context.Context, req *request[jsontext.Value]) reply {
 			return patchDefaults(req.Object.Spec, func(spec *v1alpha1.LaunchClassSpec) {
 				nodeclass.Default(&spec.NodeClassSpec)
 				req.policies.DefaultTags(policy.LaunchClass(new(req.Object.meta()), spec), time.Now())

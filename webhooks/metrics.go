@@ -87,9 +87,8 @@ func (m *meter) measure(path string, next http.Handler) http.Handler {
 			}
 			verdicts[note.verdict].Inc()
 			for i := range note.findings {
-				if f := &note.findings[i]; f.Severity != rules.Allow {
-					m.findings.WithLabelValues(path, m.labelOf(f.Rule), f.Severity.String()).Inc()
-				}
+				f := &note.findings[i]
+				m.findings.WithLabelValues(path, m.labelOf(f.Rule), f.Severity.String()).Inc()
 			}
 		}()
 		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), answeredKey{}, note)))

@@ -5,7 +5,6 @@ import (
 	"net/http"
 
 	"github.com/go-json-experiment/json/jsontext"
-	admissionv1 "k8s.io/api/admission/v1"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/internal/health"
@@ -20,9 +19,9 @@ var monitorKind = v1alpha1.GroupVersion.WithKind("NodeGroupMonitor")
 func validateMonitor() http.Handler {
 	return handler[monitor.Spec]{
 		kind: monitorKind,
-		answer: func(_ context.Context, req *request[monitor.Spec]) admissionv1.AdmissionResponse {
+		answer: func(_ context.Context, req *request[monitor.Spec]) reply {
 			meta := req.Object.meta()
-			return respond(req, judge(req, rules.Restored(&meta), func(o *object[monitor.Spec]) rules.Result {
+			return respond(req, judge(req.Object, req.OldObject, rules.Restored(&meta), func(o *object[monitor.Spec]) rules.Result {
 				return monitor.Rules.Check(&o.Spec)
 			}))
 		},
@@ -34,7 +33,7 @@ func validateMonitor() http.Handler {
 func defaultMonitor() http.Handler {
 	return handler[jsontext.Value]{
 		kind: monitorKind,
-		answer: func(_ context.Context, req *request[jsontext.Value]) admissionv1.AdmissionResponse {
+		answer: func(_ context.Context, req *request[jsontext.Value]) reply {
 			return patchDefaults(req.Object.Spec, func(spec *monitor.Spec) { health.SetDefaults(&spec.Thresholds) })
 		},
 	}

@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"time"
 
-	admissionv1 "k8s.io/api/admission/v1"
-
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/internal/policy"
 	"github.com/nodegate/nodegate/internal/rules"
@@ -20,9 +18,9 @@ func validateNodePolicy() http.Handler {
 	type spec = v1alpha1.NodePolicySpec
 	return handler[spec]{
 		kind: v1alpha1.GroupVersion.WithKind("NodePolicy"),
-		answer: func(_ context.Context, req *request[spec]) admissionv1.AdmissionResponse {
+		answer: func(_ context.Context, req *request[spec]) reply {
 			var notices []string
-			result := judge(req, false, func(o *object[spec]) rules.Result {
+			result := judge(req.Object, req.OldObject, false, func(o *object[spec]) rules.Result {
 				compiled := policy.Compile(&v1alpha1.NodePolicy{Spec: o.Spec})
 				// This is no fault, or a manifest in Git would stop applying by itself.
 				if expired, _ := compiled.Expiries(time.Now()); o == req.Object && compiled.Faults.Verdict() != rules.Deny {

@@ -36,9 +36,15 @@ type request[Spec any] struct {
 
 	// policies is nil where there are none, or the handler asks for none.
 	policies *policy.Set
-	// findings are those that respond gave.
+}
+
+// reply is an answer, with the findings that it words, which the metrics count.
+type reply struct {
+	response admissionv1.AdmissionResponse
 	findings []rules.Finding
 }
+
+func admit() reply { return reply{response: admissionv1.AdmissionResponse{Allowed: true}} }
 
 // object leaves out status and managedFields, which often outweigh the spec.
 type object[Spec any] struct {
@@ -61,7 +67,7 @@ type handler[Spec any] struct {
 	kind schema.GroupVersionKind
 	// policies is nil for a handler that applies none.
 	policies func(context.Context) (*policy.Set, error)
-	answer   func(context.Context, *request[Spec]) admissionv1.AdmissionResponse
+	answer   func(context.Context, *request[Spec]) reply
 }
 
 var (
@@ -99,7 +105,7 @@ func (h handler[Spec]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	response := admissionv1.AdmissionResponse{Allowed: true}
+	answer := admit()
 	if req.Operation != admissionv1.Delete {
 		if h.policies != nil {
 			if req.policies, err = h.policies(r.Context()); err != nil {
@@ -107,16 +113,16 @@ func (h handler[Spec]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 				return
 			}
 		}
-		response = h.answer(r.Context(), req)
+		answer = h.answer(r.Context(), req)
 	}
-	response.UID = req.UID
+	answer.response.UID = req.UID
 
 	buffer.Reset()
-	if err := json.MarshalWrite(buffer, &admissionv1.AdmissionReview{TypeMeta: reviewType, Response: &response}, lenient); err != nil {
+	if err := json.MarshalWrite(buffer, &admissionv1.AdmissionReview{TypeMeta: reviewType, Response: &answer.response}, lenient); err != nil {
 		http.Error(w, "nodegate cannot write its answer: "+err.Error(), http.StatusInternalServerError)
 		return
 	}
-	noteAnswer(r.Context(), &response, req.findings)
+	noteAnswer(r.Context(), &answer.response, answer.findings)
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(buffer.Bytes()) // The caller has gone, and there is nobody to tell.
 }

@@ -66,7 +66,7 @@ var _ = Describe("a request", func() {
 	)
 
 	It("that makes a rule panic gets an error", func() {
-		broken := handler[struct{}]{kind: launchClassKind, answer: func(context.Context, *request[struct{}]) admissionv1.AdmissionResponse {
+		broken := handler[struct{}]{kind: launchClassKind, answer: func(context.Context, *request[struct{}]) reply {
 			panic("a bug")
 		}}
 		Expect(post(broken, review("nodegate.io", "v1alpha1", "LaunchClass", "CREATE", "{}"))).To(HaveHTTPStatus(http.StatusInternalServerError))

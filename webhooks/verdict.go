@@ -21,46 +21,48 @@ const (
 )
 
 // judge runs the rules as admission does: only a fault that this very request adds is denied.
-// check is given the new object first, and the old one only if that has a denial.
-func judge[Spec any](req *request[Spec], restored bool, check func(*object[Spec]) rules.Result) rules.Result {
-	result := check(req.Object).Soften(func(f rules.Finding) bool { return f.CrossObject })
-	if restored && req.OldObject == nil {
+// old is nil on a create, and is checked only if the object has a denial.
+func judge[T any](object, old *T, restored bool, check func(*T) rules.Result) rules.Result {
+	result := check(object).Soften(func(f rules.Finding) bool { return f.CrossObject })
+	if restored && old == nil {
 		return result.AsRestore()
 	}
-	if req.OldObject == nil || result.Verdict() != rules.Deny {
+	if old == nil || result.Verdict() != rules.Deny {
 		return result
 	}
-	return result.Ratchet(check(req.OldObject))
+	return result.Ratchet(check(old))
 }
 
-// underPolicies makes a check by the built-in rules into one by the request's policies too.
+// underPolicies makes a check by the built-in rules into one by the policies too.
 // The old object is judged as an update of itself, so a rule that compares the two is never excused.
-func underPolicies[Spec any](req *request[Spec], view func(*object[Spec]) policy.Object, builtin func(*object[Spec]) rules.Result) func(*object[Spec]) rules.Result {
-	if req.policies == nil {
+func underPolicies[T any](policies *policy.Set, old *T, view func(*T) policy.Object, builtin func(*T) rules.Result) func(*T) rules.Result {
+	if policies == nil {
 		return builtin
 	}
-	var old *policy.Object
-	if req.OldObject != nil {
-		old = new(view(req.OldObject))
+	var before *policy.Object
+	if old != nil {
+		before = new(view(old))
 	}
 	now := time.Now()
-	return func(o *object[Spec]) rules.Result {
-		judged := view(o)
-		judged.Old, judged.Admitting = old, true
-		return req.policies.Judge(judged, builtin(o), now)
+	return func(object *T) rules.Result {
+		judged := view(object)
+		judged.Old, judged.Admitting = before, true
+		return policies.Judge(judged, builtin(object), now)
 	}
 }
 
 // respond gives every finding in one answer. Notices come before the findings' warnings.
-func respond[Spec any](req *request[Spec], result rules.Result, notices ...string) admissionv1.AdmissionResponse {
+func respond[Spec any](req *request[Spec], result rules.Result, notices ...string) reply {
+	findings := slices.Clip(result.Findings)
+	for _, f := range result.NotChecked {
+		// A question left open has a severity only if the person who applies should know.
+		if f.Severity != rules.Allow {
+			findings = append(findings, f)
+		}
+	}
 	var causes field.ErrorList
 	warnings := notices
-	req.findings = slices.Concat(result.Findings, result.NotChecked)
-	// A question left open has a severity only if the person who applies should know.
-	for _, f := range req.findings {
-		if f.Severity == rules.Allow {
-			continue
-		}
+	for _, f := range findings {
 		// kubectl drops the webhook's name from a 422, so each line names nodegate.
 		text := f.Message() + " (nodegate " + f.Rule + ")"
 		if f.Severity == rules.Deny {
@@ -77,7 +79,7 @@ func respond[Spec any](req *request[Spec], result rules.Result, notices ...strin
 		kind := schema.GroupKind{Group: req.Kind.Group, Kind: req.Kind.Kind}
 		response.Result = &apierrors.NewInvalid(kind, req.Object.Metadata.Name, causes).ErrStatus
 	}
-	return response
+	return reply{response, findings}
 }
 
 func withinBudget(warnings []string) []string {
