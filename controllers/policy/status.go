@@ -44,8 +44,8 @@ func (r *reconciler) update(ctx context.Context, key client.ObjectKey) error {
 		return client.IgnoreNotFound(err)
 	}
 	compiled := set.Named(key.Name)
-	if compiled == nil || compiled.Generation != stored.Generation {
-		// The cache wakes the policy when it has compiled this generation.
+	if compiled == nil || compiled.UID != stored.UID || compiled.Generation != stored.Generation {
+		// The cache wakes the policy when it has compiled this generation. One made anew starts at 1 again.
 		return nil
 	}
 	edited := stored.DeepCopy()
@@ -99,7 +99,7 @@ func (r *reconciler) count(ctx context.Context, name string, status *v1alpha1.No
 	}
 	slices.Sort(status.Objects)
 	status.ViolatingObjects = int32(len(status.Objects))
-	status.Objects, _ = conditions.Capped(status.Objects, maxObjects)
+	status.Objects, _ = condition.Capped(status.Objects, maxObjects)
 	return nil
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/internal/rules"
 )
@@ -15,6 +17,7 @@ import (
 // Policy is a compiled NodePolicy. It is safe for concurrent use.
 type Policy struct {
 	Name       string
+	UID        types.UID
 	Generation int64
 	// Faults is what is wrong with the policy itself. What is sound in it still applies.
 	Faults rules.Result
@@ -35,7 +38,7 @@ type rule struct {
 
 // Compile keeps a reference to the spec, which must not change afterwards.
 func Compile(source *v1alpha1.NodePolicy) *Policy {
-	c := compiler{Policy: &Policy{Name: source.Name, Generation: source.Generation, spec: &source.Spec}}
+	c := compiler{Policy: &Policy{Name: source.Name, UID: source.UID, Generation: source.Generation, spec: &source.Spec}}
 	c.compile()
 	return c.Policy
 }
