@@ -38,14 +38,15 @@ func (s Set[T]) Check(in *T) Result {
 	var result Result
 	for i := range s {
 		rule := &s[i]
-		for _, f := range rule.Check(in) {
+		found := rule.Check(in)
+		for j, f := range found {
 			f.Rule = rule.ID
 			if f.notChecked {
 				result.NotChecked = append(result.NotChecked, f)
 				continue
 			}
 			f.Severity = cmp.Or(f.Severity, rule.Severity)
-			result.Findings = append(result.Findings, f)
+			result.Findings = append(slices.Grow(result.Findings, len(found)-j), f)
 		}
 	}
 	return result.Sorted()

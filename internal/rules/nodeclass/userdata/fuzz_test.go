@@ -64,10 +64,10 @@ func FuzzStartsWithPlainScalar(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if !startsWithPlainScalar(text) {
+		if !startsWithPlainScalar([]byte(text)) {
 			return
 		}
-		if _, isMap := parseYAMLMap(text); isMap {
+		if _, isMap := parseYAMLMap([]byte(text)); isMap {
 			t.Errorf("%q is taken for a script, and Karpenter takes it for a NodeConfig", text)
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
@@ -17,27 +18,35 @@ const (
 
 var gzipMagic = []byte{0x1f, 0x8b}
 
+// Scripts are most of a large request. Nothing read from one outlives the reading, so its buffer is used again.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 func (r *reader) readLinux(text string) {
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
 	if isMIME(text) {
-		r.readArchive(text)
+		r.readArchive(text, buffer)
 		return
 	}
-	r.kept = keptBytes(text)
-	if r.family == v1alpha1.AMIFamilyAL2023 && r.readBareNodeConfig(text) {
+	buffer.Reset()
+	buffer.WriteString(text)
+	body := buffer.Bytes()
+	r.kept = keptBytes(body)
+	if r.family == v1alpha1.AMIFamilyAL2023 && r.readBareNodeConfig(body) {
 		return
 	}
 	r.checkBase64(text)
-	r.readScript(text, "This NodeConfig is not valid YAML, so Karpenter would pass it on as a shell script and it would have no effect",
+	r.readScript(body, "This NodeConfig is not valid YAML, so Karpenter would pass it on as a shell script and it would have no effect",
 		"Mend its indentation and quoting")
 }
 
 // keptBytes leaves out carriage returns, as Karpenter does for Linux.
-func keptBytes(text string) int {
-	return len(text) - strings.Count(text, "\r")
+func keptBytes(text []byte) int {
+	return len(text) - bytes.Count(text, []byte("\r"))
 }
 
 // readScript reads what nodeadm will not see. The problem and fix are for a NodeConfig that strayed here on AL2023.
-func (r *reader) readScript(text, problem, fix string) {
+func (r *reader) readScript(text []byte, problem, fix string) {
 	switch {
 	case r.family == v1alpha1.AMIFamilyAL2:
 		if looksLikeNodeConfig(text) {
@@ -56,28 +65,28 @@ func (r *reader) reportNodeConfigOnAL2() {
 }
 
 // looksLikeNodeConfig goes by the first line, as a script may well write a NodeConfig to a file.
-func looksLikeNodeConfig(text string) bool {
+func looksLikeNodeConfig(text []byte) bool {
 	first := firstStatement(text)
-	return strings.Contains(text, "node.eks.aws/") &&
-		(strings.HasPrefix(first, "apiVersion:") || strings.HasPrefix(first, "kind:") || first == "---")
+	return (strings.HasPrefix(first, "apiVersion:") || strings.HasPrefix(first, "kind:") || first == "---") &&
+		bytes.Contains(text, []byte(nodeConfigGroup+"/"))
 }
 
 // firstStatement is the first line that is neither blank nor a comment.
-func firstStatement(text string) string {
-	for line := range strings.Lines(text) {
-		if line = strings.Trim(line, " \r\n"); line != "" && line[0] != '#' {
-			return line
+func firstStatement(text []byte) string {
+	for line := range bytes.Lines(text) {
+		if line = bytes.Trim(line, " \r\n"); len(line) > 0 && line[0] != '#' {
+			return string(line)
 		}
 	}
 	return ""
 }
 
-func callsBootstrap(text string) bool {
-	if !strings.Contains(text, bootstrapScript) {
+func callsBootstrap(text []byte) bool {
+	if !bytes.Contains(text, []byte(bootstrapScript)) {
 		return false
 	}
-	for line := range strings.Lines(text) {
-		if code, _, _ := strings.Cut(line, "#"); strings.Contains(code, bootstrapScript) {
+	for line := range bytes.Lines(text) {
+		if code, _, _ := bytes.Cut(line, []byte("#")); bytes.Contains(code, []byte(bootstrapScript)) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package userdata
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"mime"
@@ -20,16 +21,13 @@ func isMIME(text string) bool {
 	return strings.HasPrefix(text, "MIME-Version:") || strings.HasPrefix(text, "Content-Type:")
 }
 
-func (r *reader) readArchive(text string) {
+// readArchive takes each part through the buffer.
+func (r *reader) readArchive(text string, buffer *bytes.Buffer) {
 	archive := r.openArchive(text)
 	if archive == nil {
 		return
 	}
 	kept := 0
-	// One allocation holds every part, since together they are shorter than the text.
-	var bodies strings.Builder
-	bodies.Grow(len(text))
-	chunk := make([]byte, 4096)
 	for number := 1; ; number++ {
 		r.where = "part " + strconv.Itoa(number)
 		part, err := archive.NextPart()
@@ -45,12 +43,12 @@ func (r *reader) readArchive(text string) {
 				"Put each boundary on a line of its own, and an empty line between a part's headers and its content")
 			return
 		}
-		start := bodies.Len()
-		if _, err := io.CopyBuffer(&bodies, part, chunk); err != nil {
+		buffer.Reset()
+		if _, err := buffer.ReadFrom(part); err != nil {
 			r.reportUnreadableBody(err)
 			return
 		}
-		contentType, body := part.Header.Get("Content-Type"), bodies.String()[start:]
+		contentType, body := part.Header.Get("Content-Type"), buffer.Bytes()
 		kept += len("--//\nContent-Type: \n\n") + len(contentType) + keptBytes(body)
 		r.readPart(contentType, body)
 	}
@@ -83,7 +81,7 @@ func (r *reader) reportUnreadableBody(err error) {
 	r.report(BadMIME, "A MIME part is not in the encoding that it declares"+noTemplate, "Remove its Content-Transfer-Encoding header")
 }
 
-func (r *reader) readPart(contentType, body string) {
+func (r *reader) readPart(contentType string, body []byte) {
 	mediaType, _, err := mime.ParseMediaType(contentType)
 	onAL2 := r.family == v1alpha1.AMIFamilyAL2
 	switch {

@@ -37,7 +37,7 @@ var nodeConfigShape = record(fields{
 })
 
 // readBareNodeConfig reports whether Karpenter labels the text a NodeConfig, as it does any YAML map.
-func (r *reader) readBareNodeConfig(text string) bool {
+func (r *reader) readBareNodeConfig(text []byte) bool {
 	if startsWithPlainScalar(text) {
 		return false
 	}
@@ -50,12 +50,12 @@ func (r *reader) readBareNodeConfig(text string) bool {
 		return false
 	case lookUp(document, "apiVersion") != nil || lookUp(document, "kind") != nil:
 		r.checkNodeConfig(document)
-	case strings.HasPrefix(strings.TrimSpace(text), "#cloud-config"):
+	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("#cloud-config")):
 		r.report(BadNodeConfig, "Karpenter takes bare cloud-config for a NodeConfig"+nodeadmStops,
 			"Put it in a MIME multipart archive, as a part of type text/cloud-config")
 	case len(document) == 0:
 		r.report(BadNodeConfig, "Karpenter takes text with no content but comments for an empty NodeConfig"+nodeadmStops, "Remove userData")
-	case strings.HasPrefix(strings.TrimSpace(text), "#!"):
+	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("#!")):
 		r.report(BadNodeConfig, "A colon makes this script a valid YAML map, which Karpenter takes for a NodeConfig"+nodeadmStops,
 			"Add a line without a colon at the top, such as set -e, or put it in a MIME part of type text/x-shellscript")
 	default:
@@ -65,8 +65,8 @@ func (r *reader) readBareNodeConfig(text string) bool {
 	return true
 }
 
-func (r *reader) readNodeConfigPart(body string) {
-	text, err := r.unpack(strings.ReplaceAll(body, "\r", ""))
+func (r *reader) readNodeConfigPart(body []byte) {
+	text, err := r.unpack(bytes.ReplaceAll(body, []byte("\r"), nil))
 	if err != nil {
 		r.report(BadNodeConfig, "A compressed NodeConfig is damaged"+nodeadmStops, "Compress and encode it again")
 		return
@@ -83,20 +83,18 @@ func (r *reader) readNodeConfigPart(body string) {
 }
 
 // unpack undoes base64 and gzip, as nodeadm does. It stops just past the budget.
-func (r *reader) unpack(body string) (string, error) {
-	data := []byte(body)
-	if decoded, err := base64.StdEncoding.DecodeString(body); err == nil {
+func (r *reader) unpack(data []byte) ([]byte, error) {
+	if decoded, err := base64.StdEncoding.AppendDecode(nil, data); err == nil {
 		data = decoded
 	}
 	if !bytes.HasPrefix(data, gzipMagic) {
-		return string(data), nil
+		return data, nil
 	}
 	inflater, err := gzip.NewReader(bytes.NewReader(data))
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	data, err = io.ReadAll(io.LimitReader(inflater, int64(r.yamlBudget)+1))
-	return string(data), err
+	return io.ReadAll(io.LimitReader(inflater, int64(r.yamlBudget)+1))
 }
 
 func (r *reader) checkNodeConfig(document map[string]any) {
