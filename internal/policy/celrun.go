@@ -25,16 +25,32 @@ const (
 type celRun struct {
 	variables interpreter.Activation
 	spent     uint64
-	deadline  context.Context
-	cancel    context.CancelFunc
+	// timer ends the deadline. The policies take turns at both, since a new pair costs a fifth of a typical rule.
+	timer    *time.Timer
+	deadline context.Context
+	timing   bool
 }
 
-func (c *celRun) nextPolicy() { c.spent, c.deadline, c.cancel = 0, nil, nil }
-
-func (c *celRun) stop() {
-	if c.cancel != nil {
-		c.cancel()
+// startClock does nothing while the current policy's time is running.
+func (c *celRun) startClock() {
+	switch {
+	case c.timing:
+	case c.timer == nil:
+		var cancel context.CancelFunc
+		c.deadline, cancel = context.WithCancel(context.Background())
+		c.timer = time.AfterFunc(policyTimeLimit, cancel)
+	default:
+		c.timer.Reset(policyTimeLimit)
 	}
+	c.timing = true
+}
+
+// endPolicy gives the next policy its whole budget and time.
+func (c *celRun) endPolicy() {
+	if c.timing && !c.timer.Stop() {
+		c.timer = nil
+	}
+	c.spent, c.timing = 0, false
 }
 
 // evaluate gives the expression's verdict, or else why there is none.
@@ -49,9 +65,7 @@ func (r *run) evaluate(program cel.Program, expression string) (complies bool, f
 	if c.spent > policyCostBudget {
 		return false, "the policy's earlier rules used up its cost budget"
 	}
-	if c.deadline == nil {
-		c.deadline, c.cancel = context.WithTimeout(context.Background(), policyTimeLimit)
-	}
+	c.startClock()
 	value, details, err := program.ContextEval(c.deadline, c.variables)
 	if cost := details.ActualCost(); cost != nil {
 		c.spent += *cost
@@ -71,11 +85,11 @@ func (c *celRun) explain(err error, expression string) string {
 	key, missing := strings.CutPrefix(err.Error(), "no such key: ")
 	cancelled, _ := errors.AsType[interpreter.EvalCancelledError](err)
 	switch {
-	case c.deadline.Err() != nil:
-		return "it ran out of time"
 	case cancelled.Cause == interpreter.CostLimitExceeded:
 		c.spent += celconfig.PerCallLimit
 		return "it passed the cost limit"
+	case c.deadline.Err() != nil:
+		return "it ran out of time"
 	case missing && strings.Contains(expression, key):
 		return "it reads " + rules.Quote(key) + ", which is absent here and needs a has() test"
 	case missing:

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -37,6 +38,9 @@ var _ = DescribeTable("a policy's faults", func(fields string, want ...string) {
 	Entry("a message that reorders a line", `custom: [{name: a, message: "a\u202eb", expression: "true"}]`, "no tab or other control character"),
 	Entry("a type that doubles without end", custom("[1]"+strings.Repeat(".map(a,{a:a})", 24)+".size() > 0"), "up to 4 maps whose keys are not literals"),
 	Entry("none in a few computed keys", custom("[1]"+strings.Repeat(".map(a,{a:a})", 4)+".size() > 0")),
+	Entry("none in 500 operations", custom(strings.Repeat("1==1&&", 249)+"!(1==2)")),
+	Entry("one more", custom(strings.Repeat("1==1&&", 250)+"1==1"), "up to 500 operators, calls, lists and maps"),
+	Entry("none in a long list of names", custom("object.metadata.name in ["+strings.Repeat("'a',", 900)+"'b']")),
 	Entry("a long expression", custom(strings.Repeat("1", maxExpressionBytes+1)), "up to 4096 bytes"),
 	Entry("a rule's other fields", `custom: [{name: A, message: "a\nb", fieldPath: tags, expression: "true"}]`, "part of a rule id", "one line", "not a path"),
 )
@@ -55,6 +59,21 @@ var _ = It("lifts nothing by an exception that names no object", func() {
 	set := NewSet(compile("a", `exceptions: [{rules: ["*"], reason: r, expires: "2999-01-01"}]`))
 	Expect(set.Judge(class(""), builtin, now)).To(say("deny spec: Many.", "The policy has faults"))
 })
+
+// BenchmarkCompile fills a policy with the expressions that are slowest to check.
+func BenchmarkCompile(b *testing.B) {
+	expression := strings.Repeat("[]==[]&&", maxOperations/4) + "true"
+	source := &v1alpha1.NodePolicy{}
+	for i := range maxPolicyExpressionBytes / len(expression) {
+		source.Spec.Custom = append(source.Spec.Custom, v1alpha1.CustomRule{Name: fmt.Sprint("rule-", i), Message: "m", Expression: expression})
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		if faults := Compile(source).Faults.Findings; len(faults) > 0 {
+			b.Fatal(faults[0].Message())
+		}
+	}
+}
 
 func FuzzCompile(f *testing.F) {
 	f.Add("{" + custom("object.spec.tags.all(k, k != '')") + ", " + exception("custom.x", "2999-01-01") + "}")

@@ -26,6 +26,8 @@ const (
 	maxPolicyExpressionBytes = 32 << 10
 	// Each map such as {a: a} can double the size of a type, and so the time to check it.
 	maxComputedKeys = 4
+	// The checker copies every type variable so far at each operation, so its time is quadratic in their number.
+	maxOperations = 500
 )
 
 func (c *compiler) compileCustom() {
@@ -95,6 +97,10 @@ func (c *compiler) program(path *field.Path, expression string, judged kinds) ce
 			c.fault(path, fmt.Sprintf("An expression builds up to %d maps whose keys are not literals", maxComputedKeys), "Split it into several rules")
 			return nil
 		}
+		if operations(checked.NativeRep()) > maxOperations {
+			c.fault(path, fmt.Sprintf("An expression holds up to %d operators, calls, lists and maps", maxOperations), `Split it into several rules, or compare with one list by "in"`)
+			return nil
+		}
 		checked, issues = untypedEnv().Check(checked)
 	}
 	if issues.Err() != nil {
@@ -126,6 +132,13 @@ func (c *compiler) program(path *field.Path, expression string, judged kinds) ce
 func firstIssue(issues *cel.Issues) string {
 	issue := issues.Errors()[0]
 	return fmt.Sprintf("line %d, column %d: %s", issue.Location.Line(), issue.Location.Column()+1, strconv.Quote(condition.Clip(issue.Message, maxLineBytes)))
+}
+
+// operations counts the nodes that can bring in a type variable, those that macros expand to among them.
+func operations(expression *ast.AST) int {
+	return len(ast.MatchDescendants(ast.NavigateAST(expression), func(e ast.NavigableExpr) bool {
+		return e.Kind() == ast.CallKind || e.Kind() == ast.ListKind || e.Kind() == ast.MapKind
+	}))
 }
 
 // computedKeys counts the map literals that have a key which is itself no literal.

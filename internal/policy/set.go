@@ -93,8 +93,7 @@ type run struct {
 }
 
 func (r *run) judge(p *Policy, result *rules.Result) {
-	r.cel.nextPolicy()
-	defer r.cel.stop()
+	defer r.cel.endPolicy()
 	for i := range p.rules {
 		rule := &p.rules[i]
 		if rule.check == nil || !slices.Contains(rule.kinds, r.kind) {
