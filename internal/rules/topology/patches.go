@@ -1,9 +1,8 @@
 package topology
 
 import (
-	"encoding/json"
-	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -61,7 +60,8 @@ var patchMetadata = rules.Rule[Input]{
 	ID:       patchMetadataID,
 	Severity: rules.Deny,
 	Doc: "A patch that writes a label or annotation which Kubernetes refuses. Cluster API builds the control plane and never the worker. " +
-		"A fixed value is found on the class. One that depends on variables or `enabledIf` is found on the Cluster, by rendering the patches.",
+		"A fixed value is found on the class, and only warns if a later patch may replace it. " +
+		"One that depends on variables or `enabledIf` is found on the Cluster, by rendering the patches.",
 	Check: func(in *Input) []rules.Finding {
 		var findings []rules.Finding
 		if in.Rendered != nil {
@@ -75,13 +75,18 @@ var patchMetadata = rules.Rule[Input]{
 		if !in.judgesClass() {
 			return findings
 		}
+		later := sync.OnceValue(func() lastWrites { return lastWritesOf(in.Class) })
 		eachOperation(in.Class, func(op operation) {
 			if !op.fixed() || !op.reachesMetadata() {
 				return
 			}
 			for _, key := range InvalidKeys(op.written()) {
-				findings = append(findings, op.finding(key.Noun+"\x00"+key.Key,
-					"The patch writes an invalid "+key.Noun+" "+rules.Quote(key.Key)+", so Cluster API cannot build what it patches", mendPatch))
+				f := op.finding(key.Noun+"\x00"+key.Key,
+					"The patch writes an invalid "+key.Noun+" "+rules.Quote(key.Key)+", so Cluster API cannot build what it patches", mendPatch)
+				if later().follow(op, key) {
+					f.Severity, f.Problem = rules.Warn, f.Problem+" unless a later patch always replaces it"
+				}
+				findings = append(findings, f)
 			}
 		})
 		return findings
@@ -99,7 +104,7 @@ var patchDropped = rules.Rule[Input]{
 		}
 		eachOperation(in.Class, func(op operation) {
 			const dropped = "/spec/template/spec/machineTemplate/metadata"
-			if ptr.Deref(op.selector.MatchResources.ControlPlane, false) && strings.HasPrefix(op.Path+"/", dropped+"/") {
+			if op.writes() && ptr.Deref(op.selector.MatchResources.ControlPlane, false) && strings.HasPrefix(op.Path+"/", dropped+"/") {
 				findings = append(findings, op.finding(op.Path, "Cluster API drops patches to the control plane's machineTemplate.metadata",
 					"Set it in the controlPlane.metadata of the class or the Cluster"))
 			}
@@ -113,51 +118,4 @@ func NeedsRendering(class *clusterv1.ClusterClass) bool {
 	var needs bool
 	eachOperation(class, func(op operation) { needs = needs || (!op.fixed() && op.reachesMetadata()) })
 	return needs
-}
-
-// operation is one JSON patch of a class.
-type operation struct {
-	*clusterv1.JSONPatch
-	patch    *clusterv1.ClusterClassPatch
-	selector *clusterv1.PatchSelector
-	index    [3]int
-}
-
-func eachOperation(class *clusterv1.ClusterClass, visit func(operation)) {
-	for i := range class.Spec.Patches {
-		patch := &class.Spec.Patches[i]
-		for j := range patch.Definitions {
-			definition := &patch.Definitions[j]
-			for k := range definition.JSONPatches {
-				if definition.JSONPatches[k].Op != "remove" {
-					visit(operation{&definition.JSONPatches[k], patch, &definition.Selector, [3]int{i, j, k}})
-				}
-			}
-		}
-	}
-}
-
-func (op operation) fixed() bool { return op.Value != nil && op.patch.EnabledIf == "" }
-
-// reachesMetadata reports whether the operation writes at, below or above a template's inner metadata.
-func (op operation) reachesMetadata() bool {
-	const pointer = "/spec/template/metadata"
-	return strings.HasPrefix(op.Path+"/", pointer+"/") || strings.HasPrefix(pointer, op.Path+"/")
-}
-
-// written is a template that holds only what a fixed operation writes.
-func (op operation) written() *unstructured.Unstructured {
-	var value any
-	_ = json.Unmarshal(op.Value.Raw, &value) // An empty value writes nothing.
-	unescape := strings.NewReplacer("~1", "/", "~0", "~")
-	for _, step := range slices.Backward(strings.Split(op.Path, "/")[1:]) {
-		value = map[string]any{unescape.Replace(step): value}
-	}
-	content, _ := value.(map[string]any)
-	return &unstructured.Unstructured{Object: content}
-}
-
-func (op operation) finding(subject, problem, fix string) rules.Finding {
-	path := field.NewPath("spec", "patches").Index(op.index[0]).Child("definitions").Index(op.index[1]).Child("jsonPatches").Index(op.index[2])
-	return rules.Finding{Path: path, Problem: problem, Fix: fix, Subject: clip(op.patch.Name) + "\x00" + subject}
 }
