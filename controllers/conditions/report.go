@@ -61,9 +61,3 @@ func (a Announcer) Transitions(before, after []metav1.Condition) {
 		}
 	}
 }
-
-// Capped cuts a list for status, and counts what it left out.
-func Capped[T any](items []T, limit int) (shown []T, omitted int32) {
-	shown = items[:min(len(items), limit)]
-	return shown, int32(len(items) - len(shown))
-}

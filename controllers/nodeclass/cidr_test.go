@@ -29,6 +29,13 @@ var _ = Describe("The cluster CIDR", func() {
 		Expect(reconcileErrors()).To(BeEmpty())
 	})
 
+	It("V3 leaves another family ready though EKS may not be asked", func() {
+		aws.Inject(awssim.Fault{Kind: awssim.Denied, Action: "DescribeCluster"})
+		Eventually(statusOf(launchClass(aliased("bottlerocket@latest")))).Should(And(beReady(), have("Synced=True Synced")))
+		Eventually(activeReconciles).Should(BeZero())
+		Expect(reconcileErrors()).To(BeEmpty())
+	})
+
 	DescribeTable("is fetched once for AL2023",
 		func(eks awssim.Cluster, want string) {
 			eks.Name = clusterName

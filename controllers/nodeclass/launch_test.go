@@ -133,6 +133,15 @@ var _ = Describe("The launch check", func() {
 		Eventually(statusOf(class)).Should(And(HaveField("RecheckDigest", Not(BeEmpty())), have(validated)))
 	})
 
+	It("knows the NodePools from the first dry run after a start", func() {
+		class := launchable("pooled")
+		nodePool("pool", class, "c6g.large")
+		Eventually(listed).WithArguments(&karpenter.NodePoolList{}).Should(Equal(1))
+		startManager(withLaunchCheck)
+		Eventually(statusOf(class)).Should(have(validated))
+		Expect(aws.Requests("RunInstances")).To(ConsistOf(HaveField("Params", HaveKeyWithValue("InstanceType", ConsistOf("c6g.large")))))
+	})
+
 	It("has no verdict when throttled, and soon tries again", func() {
 		aws.Inject(awssim.Fault{Kind: awssim.Throttle, Action: "RunInstances", Times: 1})
 		startManager(withLaunchCheck)
