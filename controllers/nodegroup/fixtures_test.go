@@ -44,8 +44,9 @@ func merge(format string, args ...any) client.Patch {
 
 func named(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Name: name} }
 
+// instance belongs to one spec, so that it matches no Node of another that the manager has yet to see go.
 func instance(name string) awssim.GroupInstance {
-	return awssim.GroupInstance{ID: awssim.ID("i", name)}
+	return awssim.GroupInstance{ID: awssim.ID("i", CurrentSpecReport().FullText()+name)}
 }
 
 // join registers a ready Node for the instance of the same name.

@@ -33,7 +33,8 @@ var _ = It("counts a MachineDeployment's outdated AMIs once there are AWSMachine
 	Eventually(status).Should(And(beReady(), HaveField("NodeClass", HaveValue(Equal(link)))))
 
 	apply(awsMachineCRD)
-	must(kubectl(awsMachineCRD, "wait", "--for=condition=Established", "-f", "-"))
+	// Discovery trails a new CRD, and `kubectl wait` fails on one that has no conditions yet.
+	Eventually(kubectl).WithArguments("", "get", "awsmachines").Should(HavePrefix("No resources found"))
 	for name, image := range images {
 		apply(fmt.Sprintf(`---
 {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachine,

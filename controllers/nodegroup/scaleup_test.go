@@ -14,16 +14,18 @@ import (
 
 // story is how one kind of group gets the instances "first" and "second", and how their Nodes join.
 type story struct {
-	monitor, secondID string
-	begin, grow       func()
-	join              func(name string)
-	end               func()
+	monitor     string
+	begin, grow func()
+	join        func(name string)
+	end         func()
+	// byInstanceID says that status knows an instance by its id, not by an object's name.
+	byInstanceID bool
 }
 
 func machineStory(monitor, label string, create func() client.Object) story {
 	var group client.Object
 	return story{
-		monitor: monitor, secondID: "second", join: joinMachine,
+		monitor: monitor, join: joinMachine,
 		begin: func() { group = create(); createMachine(label, "story", "first") },
 		grow: func() {
 			Expect(cp.Client.Patch(ctx, group, merge(`{"spec": {"replicas": 2}}`))).To(Succeed())
@@ -35,7 +37,10 @@ func machineStory(monitor, label string, create func() client.Object) story {
 
 var _ = DescribeTable("a scale-up times out, backs off and recovers, across restarts",
 	func(s story) {
-		status := statusOf(s.monitor)
+		status, secondID := statusOf(s.monitor), "second"
+		if s.byInstanceID {
+			secondID = instance(secondID).ID
+		}
 		s.begin()
 		s.join("first")
 		Eventually(status).Should(And(beReady(), haveNodes(v1alpha1.NodeCounts{Registered: 1, Ready: 1})))
@@ -45,7 +50,7 @@ var _ = DescribeTable("a scale-up times out, backs off and recovers, across rest
 		Eventually(status).Should(And(
 			haveCondition("Ready", "False", "ScalingUp", "1 of 2 nodes ready. Waiting for 1 node"), haveCondition("Healthy", "True", "Healthy"),
 			HaveField("ScaleUp.State", v1alpha1.ScaleUpInProgress), HaveField("Upcoming", int32(1)),
-			HaveField("UnregisteredInstances", ConsistOf(HaveField("ID", s.secondID))),
+			HaveField("UnregisteredInstances", ConsistOf(HaveField("ID", secondID))),
 		))
 		Eventually(eventsOf(s.monitor)).Should(ContainElement("Normal ScaleUpStarted"))
 		underWay := must(monitorNamed(s.monitor)())
@@ -56,7 +61,7 @@ var _ = DescribeTable("a scale-up times out, backs off and recovers, across rest
 		timeout := (time.Since(underWay.Status.ScaleUp.Request.Start.Time) + time.Second).Round(time.Second)
 		Expect(cp.Client.Patch(ctx, underWay, merge(`{"spec": {"thresholds": {"provisioningTimeout": %q}}}`, timeout))).To(Succeed())
 		Eventually(status).Should(And(
-			haveCondition("Ready", "False", "NodesNeverRegistered", "1 instance never registered: "+s.secondID, "did not arrive within "+timeout.String()),
+			haveCondition("Ready", "False", "NodesNeverRegistered", "1 instance never registered: "+secondID, "did not arrive within "+timeout.String()),
 			HaveField("ScaleUp.State", v1alpha1.ScaleUpBackoff), HaveField("ScaleUp.Failures", ConsistOf(HaveField("Reason", "timeout"))),
 			haveNodes(v1alpha1.NodeCounts{Registered: 1, Ready: 1, LongUnregistered: 1}),
 		))
@@ -82,13 +87,13 @@ var _ = DescribeTable("a scale-up times out, backs off and recovers, across rest
 		Eventually(metric).WithArguments("nodegate_nodegroup_condition", s.monitor).Should(BeZero())
 	},
 	Entry("in an Auto Scaling group", story{
-		monitor: "autoscalinggroup-story", secondID: instance("second").ID, join: func(name string) { join(name) },
+		monitor: "autoscalinggroup-story", byInstanceID: true, join: func(name string) { join(name) },
 		begin: func() { putGroup(awssim.AutoScalingGroup{Name: "story", Desired: 1}, "first") },
 		grow:  func() { putGroup(awssim.AutoScalingGroup{Name: "story", Desired: 2}, "first", "second") },
 		end:   func() { aws.RemoveAutoScalingGroup("story") },
 	}),
 	Entry("in a NodePool", story{
-		monitor: "nodepool-story", secondID: "second", join: func(name string) { join(name) },
+		monitor: "nodepool-story", join: func(name string) { join(name) },
 		begin: func() { createPool("default", "story"); claim("story", "first", "") },
 		grow:  func() { claim("story", "second", "") },
 		end:   func() { must(kubectl("", "delete", "nodepool", "story")) },

@@ -2,7 +2,6 @@ package nodegroup_test
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -58,6 +57,15 @@ var _ = BeforeSuite(func() {
 	DeferCleanup(func() error { return manager.Stop() })
 })
 
+// The monitors of the last spec go a round after their groups, and until then would count in totals and reconciles.
+var _ = BeforeEach(func() {
+	Eventually(func() ([]v1alpha1.NodeGroupMonitor, error) {
+		var monitors v1alpha1.NodeGroupMonitorList
+		err := cp.Client.List(ctx, &monitors)
+		return monitors.Items, err
+	}).Should(BeEmpty())
+})
+
 var _ = AfterEach(func() {
 	aws.ClearFaults()
 	for _, kind := range []client.Object{
@@ -100,13 +108,8 @@ func must[T any](value T, err error) T {
 
 // metric sums the series of a name that have all the labels.
 func metric(name string, labels ...string) (sum float64, err error) {
-	response, err := http.Get("http://" + metricsAddress + "/metrics")
-	if err != nil {
-		return 0, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	text, err := io.ReadAll(response.Body)
-	for line := range strings.Lines(string(text)) {
+	text, err := controlplane.Fetch(http.DefaultClient, "http://"+metricsAddress+"/metrics")
+	for line := range strings.Lines(text) {
 		matches := strings.HasPrefix(line, name+"{")
 		for _, label := range labels {
 			matches = matches && strings.Contains(line, label)

@@ -62,7 +62,8 @@ var _ = It("follows a kind whose CRD comes, goes and comes again", func(ctx cont
 		Eventually(ofTeam).Should(ConsistOf(HaveField("Name", name)))
 
 		Expect(cp.Uninstall(controlplane.Karpenter)).To(Succeed())
-		Eventually(func() error { return cp.Kubectl("get", "crd", "ec2nodeclasses.karpenter.k8s.aws").Run() }).ShouldNot(Succeed())
+		// An install would update a CRD that is still going, and then wait for it in vain.
+		Eventually(func() ([]byte, error) { return cp.Kubectl("get", "crd", "-o", "name").Output() }).ShouldNot(ContainSubstring("karpenter"))
 	}
 	Expect(stopped).NotTo(Receive())
 })
