@@ -12,6 +12,7 @@ const (
 	ReasonNodesNeverRegistered = "NodesNeverRegistered"
 	ReasonScaleUpFailed        = "ScaleUpFailed"
 	ReasonNodesUnready         = "NodesUnready"
+	ReasonNodesDraining        = "NodesDraining"
 	ReasonNodesStarting        = "NodesStarting"
 	ReasonNodesMissing         = "NodesMissing"
 	ReasonScalingUp            = "ScalingUp"

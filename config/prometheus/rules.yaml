@@ -123,7 +123,7 @@ spec:
             summary: "{{ $labels.kind }} {{ $labels.name }} selects a deprecated AMI."
             runbook_url: https://github.com/nodegate/nodegate/blob/main/docs/runbooks.md#nodegateamideprecated
         - alert: NodegateNodeGroupNotReady
-          expr: max by (kind, name) (nodegate_nodegroup_condition{type="Ready", status="False", reason!~"ScalingUp|NodesStarting|Deleting"})
+          expr: max by (kind, name) (nodegate_nodegroup_condition{type="Ready", status="False", reason!~"ScalingUp|NodesStarting|NodesDraining|Deleting"})
           for: 15m
           labels: {severity: warning}
           annotations:

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/internal/condition"
@@ -27,7 +28,7 @@ func (f *Fleet) Sum(status *v1alpha1.FleetReportStatus, generation int64, limits
 	for _, node := range f.Nodes {
 		nodes.add(node, limits.Startup, &clock)
 	}
-	slices.Sort(nodes.unready)
+	nodes.unready = unlistedFirst(nodes.unready, f.Monitors)
 
 	status.ObservedGeneration, status.UngroupedNodes = generation, nodes.Registered
 	status.Current, status.Target, status.NodesOnOutdatedAMI = 0, 0, 0
@@ -61,6 +62,15 @@ func (f *Fleet) Sum(status *v1alpha1.FleetReportStatus, generation int64, limits
 	moveTo(&status.ScaleDown, scaleDownState(nodes.candidates), now)
 	status.Reason = judgeFleet(condition.Edit(&status.Conditions, generation, now), limits, &nodes, groups)
 	return clock.next
+}
+
+// unlistedFirst sorts unready nodes so that a message names those that no group does.
+func unlistedFirst(names []string, monitors []v1alpha1.NodeGroupMonitor) []string {
+	all, listed := sets.New(names...), sets.New[string]()
+	for i := range monitors {
+		listed.Insert(monitors[i].Status.UnreadyNodes...)
+	}
+	return append(sets.List(all.Difference(listed)), sets.List(all.Intersection(listed))...)
 }
 
 // onePerGroup keeps the worst of the monitors of each group, in order of standing and name.

@@ -52,6 +52,8 @@ type Instance struct {
 	NeverJoined bool
 	// Leaving instances are being deleted, and are outside the target.
 	Leaving bool
+	// DrainingSince is set on a Leaving instance that its source replaces only once it has gone.
+	DrainingSince time.Time
 	// Reason is what an instance without a Node waits for, or why its launch failed.
 	Reason       string
 	LaunchFailed bool

@@ -12,7 +12,7 @@ import (
 func (t *Tracker) inferScaleUp(s *survey) {
 	if t.status.Target != nil && t.status.Nodes != nil {
 		was := t.status.Nodes
-		if delta := s.Target - *t.status.Target; delta < 0 || s.short() > 0 {
+		if delta := s.Target - *t.status.Target; delta < 0 || s.awaited() > 0 {
 			t.requestScaleUp(delta, t.startOf(s))
 		}
 		// Nodes can arrive after their request has timed out, or between two snapshots.
@@ -22,6 +22,7 @@ func (t *Tracker) inferScaleUp(s *survey) {
 		}
 	}
 	t.coverArrivals(s)
+	t.coverDrained(s)
 	if t.status.Target == nil {
 		t.coverBirth(s)
 	}
@@ -30,7 +31,7 @@ func (t *Tracker) inferScaleUp(s *survey) {
 // coverBirth takes the making of a young group for a scale-up from nothing.
 func (t *Tracker) coverBirth(s *survey) {
 	start := stamp(s.Created).Time
-	uncovered := s.short() - t.increase()
+	uncovered := s.awaited() - t.increase()
 	if uncovered <= 0 || t.overdue(start) {
 		return
 	}

@@ -32,6 +32,9 @@ func disturb(t *rapid.T, g *watched, now time.Time, serial int) {
 		g.Instances = slices.Delete(g.Instances, i, i+1)
 	case change == 4:
 		g.Instances[i].Leaving, g.Instances[i].LaunchFailed = flip("leaving"), flip("failed")
+		if g.Instances[i].DrainingSince = (time.Time{}); g.Instances[i].Leaving && flip("draining") {
+			g.Instances[i].DrainingSince = past
+		}
 	default:
 		g.Instances[i].Node = &Node{Name: "n", Created: past, Ready: !flip("unready"), Starting: flip("starting"), Deleting: flip("deleting")}
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
-	"github.com/nodegate/nodegate/internal/impact"
 )
 
 // MaxFailures is how many failures a status holds.
@@ -55,12 +54,12 @@ func (t *Tracker) settle(s *survey) {
 	// The timeout may have been edited since the request was opened.
 	up.Request.Due = stamp(up.Request.Start.Add(t.limits.Provisioning))
 	switch {
-	case s.short() <= 0:
+	case s.awaited() <= 0:
 		t.finish()
 	case t.overdue(up.Request.Start.Time):
 		up.Request = nil
 		t.fail(v1alpha1.FailureTimeout,
-			fmt.Sprintf("%s did not arrive within %s", impact.Plural(int(s.short()), "node"), t.limits.Provisioning), t.clock.now)
+			fmt.Sprintf("%s did not arrive within %s", count(s.awaited(), "node"), t.limits.Provisioning), t.clock.now)
 	}
 }
 

@@ -19,6 +19,8 @@ type survey struct {
 	Group
 	// leaving counts the nodes that are already outside the target.
 	leaving int32
+	// draining counts the places in the target that only a draining instance holds, and stuck those held past the timeout.
+	draining, stuck int32
 	// waiting holds every instance without a Node, oldest first.
 	waiting []v1alpha1.UnregisteredInstance
 	// starting holds when each node that has not started was asked for.
@@ -29,6 +31,9 @@ type survey struct {
 
 // short is how many nodes have yet to arrive. One that is on its way out cannot stand in for them.
 func (s *survey) short() int32 { return s.Target - (s.Provisioned() - s.leaving) }
+
+// awaited is the part of short that the source can be expected to fill now.
+func (s *survey) awaited() int32 { return s.short() - s.draining }
 
 func (t *Tracker) survey(group *Group) *survey {
 	s := &survey{Group: *group, listed: map[string]v1alpha1.UnregisteredInstance{}}
@@ -62,6 +67,7 @@ func (t *Tracker) survey(group *Group) *survey {
 	}
 	slices.Sort(s.unready)
 	t.date(s, nodeless)
+	t.countDraining(s)
 	return s
 }
 

@@ -23,7 +23,7 @@ const (
 	Fine
 )
 
-var passingReasons = []string{v1alpha1.ReasonScalingUp, v1alpha1.ReasonNodesStarting, v1alpha1.ReasonDeleting}
+var passingReasons = []string{v1alpha1.ReasonScalingUp, v1alpha1.ReasonNodesStarting, v1alpha1.ReasonNodesDraining, v1alpha1.ReasonDeleting}
 
 // StandingOf tells a group that is unready for the moment from one that has a problem.
 func StandingOf(status *v1alpha1.NodeGroupStatus) Standing {
@@ -78,13 +78,18 @@ func (t *Tracker) judge(s *survey, class *Class) {
 	if s.Unready > 0 {
 		d.add(v1alpha1.ReasonNodesUnready, "%s unready%s", count(s.Unready, "node"), namesAfterColon(s.unready, s.Unready))
 	}
-	missing := s.short() - s.NotStarted
+	if s.stuck > 0 {
+		d.add(v1alpha1.ReasonNodesMissing, "%s still draining after %s, which holds up a replacement", count(s.stuck, "node"), t.limits.Provisioning)
+	}
+	missing := s.awaited() - s.NotStarted
 	switch {
 	case d.reason != "":
 	case !healthy && missing <= 0:
 		d.add(v1alpha1.ReasonTooFewReadyNodes, "That is too few for the group's thresholds")
 	case missing > t.increase():
 		d.add(v1alpha1.ReasonNodesMissing, "%s missing, with no scale-up to explain it", count(missing-t.increase(), "node"))
+	case s.draining > 0:
+		d.add(v1alpha1.ReasonNodesDraining, "%s must drain before a replacement is made", count(s.draining, "node"))
 	case t.status.ScaleUp.Request != nil:
 		d.add(v1alpha1.ReasonScalingUp, "Waiting for %s", count(s.short(), "node"))
 	case s.short() > 0:

@@ -47,7 +47,7 @@ data:
           "id": 6, "type": "stat", "title": "Groups in trouble", "gridPos": {"x": 16, "y": 1, "w": 4, "h": 4},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "targets": [
-            {"refId": "A", "expr": "count(nodegate_nodegroup_condition{type=\"Ready\", status!=\"True\", reason!~\"ScalingUp|NodesStarting|Deleting\"}) or 0 * sum(nodegate_leader == 1)", "instant": true}
+            {"refId": "A", "expr": "count(nodegate_nodegroup_condition{type=\"Ready\", status!=\"True\", reason!~\"ScalingUp|NodesStarting|NodesDraining|Deleting\"}) or 0 * sum(nodegate_leader == 1)", "instant": true}
           ],
           "fieldConfig": {"defaults": {"unit": "none", "thresholds": {"mode": "absolute", "steps": [{"color": "green", "value": null}, {"color": "red", "value": 1}]}}}
         },

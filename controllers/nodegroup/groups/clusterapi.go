@@ -28,15 +28,20 @@ type machineGroups struct {
 	kind  v1alpha1.SourceKind
 	// label, on a Machine, holds its group's name or a hash of that. It also names the index over both.
 	label     string
-	newObject func() client.Object
+	newObject func() machineGroup
 	newList   func() client.ObjectList
+}
+
+type machineGroup interface {
+	client.Object
+	GetConditions() []metav1.Condition
 }
 
 // MachineDeployments is the source of that kind.
 func MachineDeployments(optional *kinds.Cache) (Source, error) {
 	return machineGroups{
 		optional, v1alpha1.SourceMachineDeployment, clusterv1.MachineDeploymentNameLabel,
-		func() client.Object { return &clusterv1.MachineDeployment{} }, func() client.ObjectList { return &clusterv1.MachineDeploymentList{} },
+		func() machineGroup { return &clusterv1.MachineDeployment{} }, func() client.ObjectList { return &clusterv1.MachineDeploymentList{} },
 	}.indexed()
 }
 
@@ -44,7 +49,7 @@ func MachineDeployments(optional *kinds.Cache) (Source, error) {
 func MachinePools(optional *kinds.Cache) (Source, error) {
 	return machineGroups{
 		optional, v1alpha1.SourceMachinePool, clusterv1.MachinePoolNameLabel,
-		func() client.Object { return &clusterv1.MachinePool{} }, func() client.ObjectList { return &clusterv1.MachinePoolList{} },
+		func() machineGroup { return &clusterv1.MachinePool{} }, func() client.ObjectList { return &clusterv1.MachinePoolList{} },
 	}.indexed()
 }
 
@@ -85,7 +90,7 @@ func (g machineGroups) Watch(ctx context.Context, changed func(Ref)) error {
 		}
 	}
 	return errors.Join(
-		onChange(g.cache, g.newObject(), groupChanged),
+		onChange[client.Object](g.cache, g.newObject(), groupChanged),
 		onChange(g.cache, &clusterv1.Machine{}, func(machine *clusterv1.Machine, _ bool) { memberChanged(machine) }),
 		onChange(g.cache, &capa.AWSMachine{}, func(machine *capa.AWSMachine, _ bool) { memberChanged(machine) }),
 	)
@@ -122,6 +127,10 @@ func (g machineGroups) Observe(ctx context.Context, ref Ref) (*Snapshot, error) 
 			return nil, err
 		}
 		s.addMachine(&machines.Items[i], image)
+	}
+	// Machines say for themselves whether they are paused. A group's own annotation leaves them running.
+	if len(machines.Items) == 0 && meta.IsStatusConditionTrue(group.GetConditions(), clusterv1.PausedCondition) {
+		s.Doubt = errPaused
 	}
 	switch typed := group.(type) {
 	case *clusterv1.MachineDeployment:

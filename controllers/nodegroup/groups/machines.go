@@ -25,12 +25,18 @@ var blindReasons = []string{
 	clusterv1.MachineNodeConnectionDownReason, clusterv1.MachineNodeInspectionFailedReason, clusterv1.MachineNodeInternalErrorReason,
 }
 
+var errPaused = &StaleError{v1alpha1.ReasonPaused, "Cluster API is paused, so it no longer follows the group's Nodes"}
+
 // addMachine never reads a condition's message, which can quote bootstrap data.
 func (s *Snapshot) addMachine(machine *clusterv1.Machine, image string) {
 	conditions := machine.Status.Conditions
 	instance := health.Instance{
 		ID: machine.Name, Image: image, Created: machine.CreationTimestamp.Time,
 		NeverJoined: !machine.Status.NodeRef.IsDefined(), Leaving: machine.DeletionTimestamp != nil,
+	}
+	if instance.Leaving {
+		// A MachineSet counts a Machine among its replicas until it has gone.
+		instance.DrainingSince = machine.DeletionTimestamp.Time
 	}
 	nodeReady := condition.Get(conditions, clusterv1.MachineNodeReadyCondition)
 	if instance.NeverJoined {
@@ -42,7 +48,7 @@ func (s *Snapshot) addMachine(machine *clusterv1.Machine, image string) {
 
 	switch {
 	case meta.IsStatusConditionTrue(conditions, clusterv1.PausedCondition):
-		s.Doubt = &StaleError{v1alpha1.ReasonPaused, "Cluster API is paused, so the group's Machines no longer follow their Nodes"}
+		s.Doubt = errPaused
 	case s.Doubt != nil, instance.Leaving:
 	case nodeReady.Reason == clusterv1.MachineNodeConnectionDownReason, !instance.NeverJoined && slices.Contains(blindReasons, nodeReady.Reason):
 		s.Doubt = &StaleError{v1alpha1.ReasonClusterUnreachable, "Cluster API cannot read the Nodes of the workload cluster"}

@@ -97,9 +97,13 @@ func onChange[T client.Object](optional *kinds.Cache, kind T, changed func(objec
 			changed(typed, gone)
 		}
 	}
-	return optional.OnInformer(kind, func(_ context.Context, informer cache.Informer) error {
+	return optional.OnInformer(kind, func(ctx context.Context, informer cache.Informer) error {
 		_, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-			AddFunc:    func(object any) { notify(object, false) },
+			AddFunc: func(object any) {
+				// The first objects are told of just before their kind can be read.
+				toolscache.WaitForCacheSync(ctx.Done(), informer.HasSynced)
+				notify(object, false)
+			},
 			UpdateFunc: func(before, after any) { notify(before, false); notify(after, false) },
 			DeleteFunc: func(object any) { notify(object, true) },
 		})

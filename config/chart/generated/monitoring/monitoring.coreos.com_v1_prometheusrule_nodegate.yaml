@@ -156,7 +156,7 @@ spec:
         runbook_url: https://github.com/nodegate/nodegate/blob/main/docs/runbooks.md#nodegatenodegroupnotready
         summary: The node group {{ $labels.name }} lacks ready nodes.
       expr: max by (kind, name) (nodegate_nodegroup_condition{type="Ready", status="False",
-        reason!~"ScalingUp|NodesStarting|Deleting"})
+        reason!~"ScalingUp|NodesStarting|NodesDraining|Deleting"})
       for: 15m
       labels:
         severity: warning

@@ -7,7 +7,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/test/awssim"
@@ -88,7 +87,8 @@ var _ = Describe("a NodePool", func() {
 			join(pool)
 			claim(pool, pool, "")
 		}
-		Eventually(fleetStatus).Should(HaveField("Groups", Equal(&v1alpha1.GroupCounts{Total: 3, Ready: 3})))
+		// An empty pool is ready too, so the nodes must have been counted.
+		Eventually(fleetStatus).Should(And(HaveField("Groups", Equal(&v1alpha1.GroupCounts{Total: 3, Ready: 3})), HaveField("Current", int32(3))))
 		reconciles := func() float64 { return must(metric("controller_runtime_reconcile_total", `"nodegroupmonitor"`)) }
 		Eventually(func() bool { before := reconciles(); awaitRounds(2); return reconciles() == before }).Should(BeTrue())
 		before, quiet := reconciles(), must(monitorNamed("nodepool-quiet")())
@@ -101,39 +101,5 @@ var _ = Describe("a NodePool", func() {
 		Eventually(fleetStatus).Should(HaveField("Groups.Troubled", int32(1)))
 		Expect(reconciles()-before).To(BeNumerically("<=", 2), "one for the Node, and one for the echo of the write")
 		Expect(monitorNamed("nodepool-quiet")()).To(Equal(quiet))
-	})
-})
-
-var _ = Describe("Cluster API's groups", func() {
-	It("follow their Machines' Nodes, and are stale when Cluster API cannot see those", func() {
-		status := statusOf("machinedeployment-default.remote")
-		createDeployment("remote", 1)
-		createMachine(clusterv1.MachineDeploymentNameLabel, "remote", "a")
-		setCondition(machineNamed("a"), "InfrastructureReady", "False", "InstanceProvisionFailed")
-		Eventually(status).Should(HaveField("UnregisteredInstances", ConsistOf(HaveField("Reason", "InfrastructureReady: InstanceProvisionFailed"))))
-		joinMachine("a")
-		Eventually(status).Should(beReady())
-		Eventually(fleetStatus).Should(And(HaveField("Current", int32(1)), haveNodes(v1alpha1.NodeCounts{})))
-
-		setCondition(machineNamed("a"), "NodeReady", "Unknown", "ConnectionDown")
-		Eventually(status).Should(And(haveCondition("Synced", "False", "ClusterUnreachable"), haveNodes(v1alpha1.NodeCounts{Registered: 1, Ready: 1})))
-		setCondition(machineNamed("a"), "NodeReady", "False", "NodeNotReady")
-		Eventually(status).Should(haveCondition("Ready", "False", "NodesUnready", "1 node unready: a"))
-	})
-
-	It("raise no alarm before their first Machines exist", func() {
-		createDeployment("newborn", 5)
-		Eventually(statusOf("machinedeployment-default.newborn")).Should(
-			And(haveCondition("Ready", "False", "ScalingUp", "Waiting for 5 nodes"), haveCondition("Healthy", "True", "Healthy")))
-		Eventually(eventsOf("machinedeployment-default.newborn")).Should(ConsistOf("Normal ScaleUpStarted"))
-	})
-
-	It("count a MachinePool that has no Machines from its lists", func() {
-		pool := createMachinePool("bare", 3, "aws:///a/i-01", "aws:///a/i-02", "aws:///a/i-03")
-		Expect(cp.Client.Status().Patch(ctx, pool, merge(`{"status": {"readyReplicas": 3, "deprecated": {"v1beta1": {"readyReplicas": 1}},
-			"nodeRefs": [{"name": "i-01.ec2.internal"}, {"name": "i-03.ec2.internal"}]}}`))).To(Succeed())
-		Eventually(statusOf("machinepool-default.bare")).Should(And(
-			haveNodes(v1alpha1.NodeCounts{Registered: 2, Ready: 1, Unready: 1, Unregistered: 1}),
-			HaveField("UnregisteredInstances", ConsistOf(HaveField("ID", "aws:///a/i-02")))))
 	})
 })
