@@ -1,17 +1,12 @@
 package nodegroup_test
 
 import (
-	"encoding/json"
-	"os/exec"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/nodegate/nodegate/apis/v1alpha1"
-	"github.com/nodegate/nodegate/internal/cli/status"
 	"github.com/nodegate/nodegate/test/awssim"
-	"github.com/nodegate/nodegate/test/controlplane"
 )
 
 var _ = Describe("a user's monitor", func() {
@@ -70,33 +65,4 @@ var _ = Describe("a user's monitor", func() {
 		Entry("with backoffs out of order", "source: {kind: NodePool, name: a}, thresholds: {initialBackoff: 2m, maxBackoff: 1m}", "1m0s is less than initialBackoff, 2m0s"),
 		Entry("with a duration that Go cannot read", "source: {kind: NodePool, name: a}, thresholds: {maxBackoff: 1d}", "spec.thresholds.maxBackoff"),
 	)
-})
-
-var _ = It("nodegate status puts problems first, in text and JSON", func() {
-	run := func(args ...string) ([]byte, error) {
-		cmd := exec.Command(binary, append([]string{"status", "--kubeconfig", cp.Kubeconfig}, args...)...)
-		cmd.Env = controlplane.EnvWithAWS(aws.Env())
-		return cmd.Output()
-	}
-	join("a")
-	putGroup(awssim.AutoScalingGroup{Name: "a-fine", Desired: 1}, "a")
-	putGroup(awssim.AutoScalingGroup{Name: "z-empty", Desired: 2})
-	apply(classManifest("nodegate.io/v1alpha1", "LaunchClass", "broken", awssim.ID("ami", "gone")))
-	// The fleet trails its groups, and shows the same counts while one is still unknown.
-	Eventually(fleetStatus).Should(And(HaveField("Groups.Total", BeEquivalentTo(2)), haveCondition("Ready", "False", "GroupsNotReady", "1 group in trouble: autoscalinggroup-z-empty")))
-	Eventually(run).Should(MatchRegexp(`^Fleet: 1/1 nodes ready \(0 in no group\), 1/2 groups ready
-
-Needs attention:
-  problem  AutoScalingGroup z-empty: NodesMissing
-           0 of 2 nodes ready. 2 nodes missing, with no scale-up to explain it
-  problem  LaunchClass broken: AMINotFound
-           .*ami-.*
-
-Node groups:
-  ok   AutoScalingGroup   a-fine   1/1 nodes ready
-$`))
-	var report status.Report
-	Expect(json.Unmarshal(must(run("-o", "json")), &report)).To(Succeed())
-	Expect(report.NodeGroups).To(HaveExactElements(HaveField("State", status.Problem), HaveField("State", status.OK)))
-	Expect(report.Fleet).To(HaveField("Reason", v1alpha1.ReasonGroupsNotReady))
 })

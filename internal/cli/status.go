@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/nodegate/nodegate/internal/cli/check"
 	"github.com/nodegate/nodegate/internal/cli/status"
 	"github.com/nodegate/nodegate/internal/scheme"
 )
@@ -40,7 +41,7 @@ It reads the status that the manager last wrote, and exits 0 whatever that says.
 				return err
 			}
 			if output.value == "json" {
-				return report.WriteJSON(cmd.OutOrStdout())
+				return check.WriteJSON(cmd.OutOrStdout(), report)
 			}
 			return report.WriteText(cmd.OutOrStdout(), all)
 		},

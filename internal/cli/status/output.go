@@ -7,10 +7,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/internal/cli/check"
 	"github.com/nodegate/nodegate/internal/condition"
 )
@@ -22,25 +18,23 @@ const (
 	mostMessageBytes = 300
 )
 
-// WriteJSON writes every row.
-func (r *Report) WriteJSON(w io.Writer) error {
-	return json.MarshalEncode(jsontext.NewEncoder(w, jsontext.WithIndent("  ")), r)
-}
-
 // WriteText writes what needs attention, with its cause, and then the rest by section. Unless all is set, it keeps to a screen.
 func (r *Report) WriteText(w io.Writer, all bool) error {
 	s := screen{tabwriter.NewWriter(w, 0, 0, 3, ' ', 0), all}
-	amiss := slices.Concat(r.Classes, r.Topologies, r.NodeGroups)
+	// The fleet's rows lead, so that no number of others pushes them off the screen.
+	var amiss []Row
 	if r.Fleet == nil {
 		fmt.Fprintln(s, "Fleet: there is no report. Is the manager running?")
 	} else {
 		fmt.Fprintln(s, "Fleet:", r.Fleet.Summary)
-		// These two reasons only repeat the groups' own rows.
-		if r.Fleet.Reason != v1alpha1.ReasonGroupsNotReady && r.Fleet.Reason != v1alpha1.ReasonStale {
+		if !r.fleetRepeatsGroups {
 			amiss = append(amiss, *r.Fleet)
 		}
 	}
-	if amiss = sorted(slices.DeleteFunc(amiss, Row.calm)); len(amiss) == 0 {
+	if r.Discovery != nil {
+		amiss = append(amiss, *r.Discovery)
+	}
+	if amiss = slices.DeleteFunc(append(amiss, sorted(r.Classes, r.Topologies, r.NodeGroups)...), Row.calm); len(amiss) == 0 {
 		fmt.Fprintln(s, "\nNothing needs attention.")
 	}
 	s.section("Needs attention", amiss, mostProblems, s.problem)

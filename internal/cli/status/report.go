@@ -45,10 +45,15 @@ type Row struct {
 // Report holds each section's rows, worst first.
 type Report struct {
 	// Fleet is nil until the manager has run.
-	Fleet      *Row  `json:"fleet"`
+	Fleet *Row `json:"fleet"`
+	// Discovery is set while Auto Scaling groups cannot be searched for.
+	Discovery  *Row  `json:"discovery,omitempty"`
 	Classes    []Row `json:"classes"`
 	Topologies []Row `json:"topologies"`
 	NodeGroups []Row `json:"nodeGroups"`
+
+	// fleetRepeatsGroups says that the fleet's row has nothing to add to those of the groups.
+	fleetRepeatsGroups bool
 }
 
 // Read lists nodegate's own kinds, and nothing else.
@@ -77,7 +82,8 @@ func Read(ctx context.Context, cluster client.Reader) (*Report, error) {
 		NodeGroups: sorted(rows(monitors.Items, groupRow)),
 	}
 	if len(fleets.Items) > 0 {
-		report.Fleet = new(fleetRow(&fleets.Items[0]))
+		fleet := &fleets.Items[0]
+		report.Fleet, report.Discovery, report.fleetRepeatsGroups = new(fleetRow(fleet)), discoveryRow(fleet), repeatsGroups(&fleet.Status)
 	}
 	return report, nil
 }

@@ -124,8 +124,23 @@ func fleetRow(report *v1alpha1.FleetReport) Row {
 		row.Summary = fmt.Sprintf("%d/%d nodes ready (%d in no group), %d/%d groups ready",
 			status.Nodes.Ready, status.Nodes.Registered, status.UngroupedNodes, status.Groups.Ready, status.Groups.Total)
 	}
-	row.warnIf(status.Conditions, v1alpha1.ConditionGroupsDiscovered, metav1.ConditionFalse)
 	return row
+}
+
+// repeatsGroups is false while any Node is unready, since it may be in no group, or in one that is stale.
+func repeatsGroups(fleet *v1alpha1.FleetReportStatus) bool {
+	return fleet.Nodes != nil && fleet.Nodes.Unready == 0
+}
+
+func discoveryRow(report *v1alpha1.FleetReport) *Row {
+	search := condition.Get(report.Status.Conditions, v1alpha1.ConditionGroupsDiscovered)
+	if search.Status != metav1.ConditionFalse {
+		return nil
+	}
+	return &Row{
+		Kind: "FleetReport", Name: report.Name, State: Warning, Reason: search.Reason,
+		Message: "Auto Scaling groups cannot be discovered: " + search.Message,
+	}
 }
 
 func count(n int32, noun string) string { return impact.Plural(int(n), noun) }
