@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -82,21 +84,24 @@ func (f *checkFlags) run(cmd *cobra.Command) error {
 	if err := f.validate(); err != nil {
 		return err
 	}
-	report, err := f.report(cmd)
+	defer runtime.KeepAlive(paceCollector())
+	progress := terminal.StartProgress(cmd.ErrOrStderr(), "reading objects")
+	stopProgress := sync.OnceFunc(progress.Stop)
+	defer stopProgress()
+	source, err := f.source(cmd, progress)
 	if err != nil {
 		return err
 	}
-	for _, err := range report.Errors {
-		cmd.PrintErrln(check.Printable(err.Error()))
-	}
-	if len(report.Results) == 0 && len(report.Errors) == 0 {
-		cmd.PrintErrln("nodegate: nothing to check: the input holds none of the kinds " + strings.Join(check.Kinds(), ", "))
-	}
-	presentation := check.Presentation{FailOn: rules.Deny, Version: currentBuild().Version, Rules: allRules()}
-	if f.failOn.value == rules.Warn.String() {
-		presentation.FailOn = rules.Warn
-	}
-	switch err := check.Formats[f.output.value](cmd.OutOrStdout(), report, presentation); {
+
+	var report *check.Report
+	out, presentation := &terminal.Lines{To: cmd.OutOrStdout()}, f.presentation(cmd)
+	err = check.Formats[f.output.value](out, func(emit func(*check.Result)) *check.Report {
+		report = source(emit)
+		stopProgress()
+		tellUnchecked(cmd, report)
+		return report
+	}, presentation)
+	switch err = cmp.Or(err, out.Flush()); {
 	case err != nil:
 		return fmt.Errorf("cannot write the report: %w", err)
 	case len(report.Errors) > 0:
@@ -108,7 +113,24 @@ func (f *checkFlags) run(cmd *cobra.Command) error {
 	}
 }
 
-func (f *checkFlags) report(cmd *cobra.Command) (*check.Report, error) {
+func tellUnchecked(cmd *cobra.Command, report *check.Report) {
+	for _, err := range report.Errors {
+		cmd.PrintErrln(check.Printable(err.Error()))
+	}
+	if report.Summary.Checked() == 0 && len(report.Errors) == 0 {
+		cmd.PrintErrln("nodegate: nothing to check: the input holds none of the kinds " + strings.Join(check.Kinds(), ", "))
+	}
+}
+
+func (f *checkFlags) presentation(cmd *cobra.Command) check.Presentation {
+	p := check.Presentation{FailOn: rules.Deny, Painter: terminal.PainterFor(cmd.OutOrStdout()), Version: currentBuild().Version, Rules: allRules()}
+	if f.failOn.value == rules.Warn.String() {
+		p.FailOn = rules.Warn
+	}
+	return p
+}
+
+func (f *checkFlags) source(cmd *cobra.Command, progress *terminal.Progress) (check.Source, error) {
 	version, err := parseKubernetesVersion(f.kubernetesVersion)
 	if err != nil {
 		return nil, err
@@ -117,10 +139,6 @@ func (f *checkFlags) report(cmd *cobra.Command) (*check.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer runtime.KeepAlive(paceCollector())
-	progress := terminal.StartProgress(cmd.ErrOrStderr(), "reading objects")
-	defer progress.Stop()
-
 	opts := check.Options{KubernetesVersion: version, Policies: policies.Set(), Now: time.Now(), Progress: progress}
 	if f.resolve {
 		opts.Resolver = &nodeclass.Resolver{Cloud: cloud.New(cloud.Options{}), ClusterName: f.clusterName}
@@ -136,7 +154,7 @@ func (f *checkFlags) report(cmd *cobra.Command) (*check.Report, error) {
 		if f.skipOthers {
 			in.Relevant = check.NamesKind()
 		}
-		return check.Run(in, opts), nil
+		return check.Files(in, opts), nil
 	}
 	config, err := f.restConfig()
 	if err != nil {

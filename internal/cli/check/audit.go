@@ -20,14 +20,22 @@ const ClusterSource = "<cluster>"
 
 // Audit checks what a cluster has stored. It only reads, and needs nothing of nodegate's there.
 // The cluster's own policies count, unless one of the same name is given.
-func Audit(ctx context.Context, cluster client.Client, given Policies, opts Options) *Report {
-	var loaded manifest.Output[examined]
+func Audit(ctx context.Context, cluster client.Client, given Policies, opts Options) Source {
+	return func(emit func(*Result)) *Report {
+		report := &Report{}
+		opts.finish(ctx, report, opts.examineStored(ctx, cluster, given, report), emit)
+		return report
+	}
+}
+
+// examineStored adds to the report's errors what it cannot list or read.
+func (o *Options) examineStored(ctx context.Context, cluster client.Client, given Policies, report *Report) []examined {
 	var documents []*manifest.Document
 	for i := range guardedKinds {
 		kind := guardedKinds[i].GroupVersionKind
-		listed, err := listStored(ctx, cluster, kind, opts.Progress.Step)
+		listed, err := listStored(ctx, cluster, kind, o.Progress.Step)
 		if err != nil {
-			loaded.Errors = append(loaded.Errors, &manifest.Error{File: ClusterSource, Message: "cannot list " + kind.Kind + " objects: " + err.Error()})
+			report.Errors = append(report.Errors, &manifest.Error{File: ClusterSource, Message: "cannot list " + kind.Kind + " objects: " + err.Error()})
 		}
 		documents = append(documents, listed...)
 	}
@@ -36,18 +44,18 @@ func Audit(ctx context.Context, cluster client.Client, given Policies, opts Opti
 		_ = policies.add(document) // A policy's faults show in its own result.
 	}
 	maps.Copy(policies, given)
-	opts.Policies, opts.storedIn = policies.Set(), cluster
+	o.Policies, o.storedIn = policies.Set(), cluster
 
-	opts.Progress.Stage("checking objects", len(documents))
-	loaded.Values = make([]examined, len(documents))
+	o.Progress.Stage("checking objects", len(documents))
+	all := make([]examined, len(documents))
 	failures := make([]error, len(documents))
-	inParallel(len(documents), func(i int) { loaded.Values[i], failures[i] = opts.examine(documents[i]) })
+	inParallel(len(documents), func(i int) { all[i], failures[i] = o.examine(documents[i]) })
 	for i, err := range failures {
 		if err != nil {
-			loaded.Errors = append(loaded.Errors, &manifest.Error{File: ClusterSource, Message: documents[i].Name + ": " + err.Error()})
+			report.Errors = append(report.Errors, &manifest.Error{File: ClusterSource, Message: documents[i].Name + ": " + err.Error()})
 		}
 	}
-	return opts.finish(ctx, loaded)
+	return all
 }
 
 // listStored is empty for a kind that is not installed. It takes whatever version is served if nodegate's is not.
@@ -75,5 +83,6 @@ func listStored(ctx context.Context, cluster client.Client, kind runtimeschema.G
 		step()
 		return err
 	})
-	return documents, err
+	// Discovery still names a kind for a moment after its CRD has gone.
+	return documents, client.IgnoreNotFound(err)
 }

@@ -4,7 +4,6 @@ package check
 import (
 	"context"
 	"runtime"
-	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/version"
@@ -31,22 +30,42 @@ type Options struct {
 	storedIn client.Reader
 }
 
-// Run checks every object of a guarded kind in the input.
+// Source does a run. It hands over each result in the order of the input, and returns a report without them.
+type Source func(emit func(*Result)) *Report
+
+// Run checks every object of a guarded kind in the input, and keeps the results.
 func Run(in manifest.Input, opts Options) *Report {
-	return opts.finish(context.Background(), manifest.Map(in, opts.examine))
+	var results []*Result
+	report := Files(in, opts)(func(r *Result) { results = append(results, r) })
+	report.Results = results
+	return report
+}
+
+// Files keeps nothing of the input until it meets an object whose result must wait. Those after it wait too, to stay in order.
+func Files(in manifest.Input, opts Options) Source {
+	return func(emit func(*Result)) *Report {
+		report := &Report{}
+		var held []examined
+		tally := manifest.Each(in, opts.examine, func(e examined) {
+			if len(held) > 0 || e.topology != nil || e.class != nil {
+				held = append(held, e)
+			} else {
+				report.add(e.result, emit)
+			}
+		})
+		report.Errors, report.IgnoredFiles, report.Summary.Files = tally.Errors, tally.Ignored, tally.Files
+		opts.finish(context.Background(), report, held, emit)
+		return report
+	}
 }
 
 // finish settles the results that waited for the rest of the input or for AWS.
-func (o *Options) finish(ctx context.Context, loaded manifest.Output[examined]) *Report {
-	o.judgeTopologies(ctx, loaded.Values)
-	unanswered := o.resolveClasses(ctx, loaded.Values)
-
-	report := &Report{Results: make([]*Result, 0, len(loaded.Values)), IgnoredFiles: loaded.Ignored}
-	report.Errors, report.Summary.Files = slices.Concat(loaded.Errors, unanswered), loaded.Files
-	for _, e := range loaded.Values {
-		report.add(e.result)
+func (o *Options) finish(ctx context.Context, report *Report, held []examined, emit func(*Result)) {
+	o.judgeTopologies(ctx, held)
+	report.Errors = append(report.Errors, o.resolveClasses(ctx, held)...)
+	for _, e := range held {
+		report.add(e.result, emit)
 	}
-	return report
 }
 
 // examined is an object after the first pass. It is empty for a kind that nodegate does not guard.

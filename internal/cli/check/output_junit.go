@@ -43,16 +43,15 @@ type junitProblem struct {
 }
 
 // writeJUnit makes a test case of each object, and of each part of the input that could not be checked.
-func writeJUnit(w io.Writer, report *Report, p Presentation) error {
+// It must keep them all, since their counts come first.
+func writeJUnit(w io.Writer, source Source, p Presentation) error {
 	var suites junitSuites
-	suites.junitCounts = junitCounts{
-		Name: "nodegate", Tests: len(report.Results) + len(report.Errors), Failures: report.Failed(p.FailOn), Errors: len(report.Errors),
-	}
 	suite := &suites.Suite
-	suite.junitCounts, suite.Cases = suites.junitCounts, make([]junitCase, 0, suites.Tests)
-	for _, r := range report.Results {
-		suite.Cases = append(suite.Cases, r.junitCase(p.FailOn))
+	report := source(func(r *Result) { suite.Cases = append(suite.Cases, r.junitCase(p.FailOn)) })
+	suites.junitCounts = junitCounts{
+		Name: "nodegate", Tests: len(suite.Cases) + len(report.Errors), Failures: report.Failed(p.FailOn), Errors: len(report.Errors),
 	}
+	suite.junitCounts = suites.junitCounts
 	for _, err := range report.Errors {
 		suite.Cases = append(suite.Cases, junitCase{
 			Name: err.Error(), Classname: err.File, File: err.File, Line: err.Line,

@@ -14,17 +14,17 @@ import (
 // The part of SARIF 2.1.0 that a report needs.
 type (
 	sarifLog struct {
-		Schema  string     `json:"$schema"`
-		Version string     `json:"version"`
-		Runs    []sarifRun `json:"runs"`
+		Schema  string      `json:"$schema"`
+		Version string      `json:"version"`
+		Runs    []*sarifRun `json:"runs"`
 	}
 	sarifRun struct {
-		Tool struct {
+		Results streamed[sarifResult] `json:"results"`
+		Tool    struct {
 			Driver sarifDriver `json:"driver"`
 		} `json:"tool"`
 		ColumnKind  string            `json:"columnKind"`
 		Invocations []sarifInvocation `json:"invocations"`
-		Results     []sarifResult     `json:"results"`
 	}
 	sarifDriver struct {
 		Name    string      `json:"name"`
@@ -69,33 +69,36 @@ var unreadable = rules.Description{ID: "input.unreadable", Doc: "Part of the inp
 
 var sarifLevels = map[string]string{rules.Deny.String(): "error", rules.Warn.String(): "warning", "audit": "note"}
 
-func writeSARIF(w io.Writer, report *Report, p Presentation) error {
-	run := sarifRun{ColumnKind: "unicodeCodePoints", Invocations: []sarifInvocation{{ExecutionSuccessful: len(report.Errors) == 0}}}
+func writeSARIF(w io.Writer, source Source, p Presentation) error {
+	run := &sarifRun{ColumnKind: "unicodeCodePoints"}
 	run.Tool.Driver = sarifDriver{Name: "nodegate", Version: p.Version}
 	known := append(slices.Clip(p.Rules), unreadable)
 	folder, _ := os.Getwd() // Without it, an absolute path stays absolute.
-	add := func(rule, level, message, file string, at manifest.Position) {
+	result := func(rule, level, message, file string, at manifest.Position) sarifResult {
 		var location sarifLocation
 		physical := &location.PhysicalLocation
 		physical.ArtifactLocation.URI, physical.Region.StartLine, physical.Region.StartColumn = fileURI(folder, file), at.Line, at.Column
-		run.Results = append(run.Results, sarifResult{
+		return sarifResult{
 			RuleID: rule, RuleIndex: run.Tool.Driver.index(rule, known), Level: level,
 			Message: sarifText{Text: message}, Locations: []sarifLocation{location},
-		})
-	}
-	for _, r := range report.Results {
-		for _, f := range slices.Concat(r.Findings, r.Audited) {
-			if level, shown := sarifLevels[f.Severity]; shown {
-				add(f.Rule, level, r.title()+": "+f.Field+": "+f.Message, r.File, f.Position)
-			}
 		}
 	}
-	for _, err := range report.Errors {
-		add(unreadable.ID, "error", err.Message, err.File, manifest.Position{Line: err.Line})
+	run.Results = func(emit func(sarifResult)) {
+		report := source(func(r *Result) {
+			for _, f := range slices.Concat(r.Findings, r.Audited) {
+				if level, shown := sarifLevels[f.Severity]; shown {
+					emit(result(f.Rule, level, r.title()+": "+f.Field+": "+f.Message, r.File, f.Position))
+				}
+			}
+		})
+		for _, err := range report.Errors {
+			emit(result(unreadable.ID, "error", err.Message, err.File, manifest.Position{Line: err.Line}))
+		}
+		run.Invocations = []sarifInvocation{{ExecutionSuccessful: len(report.Errors) == 0}}
 	}
 	return WriteJSON(w, sarifLog{
 		Schema:  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
-		Version: "2.1.0", Runs: []sarifRun{run},
+		Version: "2.1.0", Runs: []*sarifRun{run},
 	})
 }
 

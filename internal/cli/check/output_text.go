@@ -2,6 +2,7 @@ package check
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -17,9 +18,9 @@ import (
 var severityColours = map[string]terminal.Colour{rules.Deny.String(): terminal.Red, rules.Warn.String(): terminal.Yellow}
 
 // writeText gives one line per finding, in the form that editors and CI logs link.
-func writeText(w io.Writer, report *Report, _ Presentation) error {
-	out, painter := bufio.NewWriter(w), terminal.PainterFor(w) // The writer keeps the first error for Flush.
-	for _, r := range report.Results {
+func writeText(w io.Writer, source Source, p Presentation) (err error) {
+	out, painter := bufio.NewWriter(w), p.Painter // The writer keeps the first error for Flush.
+	report := source(func(r *Result) {
 		for _, f := range r.Findings {
 			fmt.Fprintln(out, r.line(f, painter))
 		}
@@ -27,11 +28,9 @@ func writeText(w io.Writer, report *Report, _ Presentation) error {
 			fmt.Fprintln(out, painter.Paint(terminal.Faint, r.line(f, terminal.Painter{})))
 		}
 		if r.Status != nil {
-			if err := r.writeStatus(out); err != nil {
-				return err
-			}
+			err = cmp.Or(err, r.writeStatus(out))
 		}
-	}
+	})
 	colour := terminal.Green
 	if report.Summary.Deny > 0 || len(report.Errors) > 0 {
 		colour = terminal.Red
@@ -39,7 +38,7 @@ func writeText(w io.Writer, report *Report, _ Presentation) error {
 		colour = terminal.Yellow
 	}
 	fmt.Fprintln(out, painter.Paint(colour, report.summaryLine()))
-	return out.Flush()
+	return cmp.Or(err, out.Flush())
 }
 
 func (r *Result) line(f Finding, painter terminal.Painter) string {
@@ -77,7 +76,7 @@ func (r *Result) writeStatus(out io.Writer) error {
 
 func (r *Report) summaryLine() string {
 	s := r.Summary
-	line := "Checked " + impact.Plural(len(r.Results), "object")
+	line := "Checked " + impact.Plural(s.Checked(), "object")
 	if s.Files > 0 {
 		line += " in " + impact.Plural(s.Files, "file")
 	}

@@ -11,7 +11,7 @@ import (
 
 // Report is the outcome of a run. Scripts depend on its JSON.
 type Report struct {
-	// Results are in the order of the input.
+	// Results are in the order of the input. A Source leaves them out.
 	Results []*Result         `json:"results"`
 	Errors  []*manifest.Error `json:"errors"`
 	// IgnoredFiles were found in folders and hold no Kubernetes objects.
@@ -28,6 +28,9 @@ type Summary struct {
 	// Skipped counts the objects of kinds that nodegate does not guard.
 	Skipped int `json:"skipped"`
 }
+
+// Checked counts the objects that have a result.
+func (s Summary) Checked() int { return s.Allow + s.Warn + s.Deny }
 
 // Result is the verdict on one object.
 type Result struct {
@@ -97,12 +100,12 @@ func (r *Report) Failed(failOn rules.Severity) int {
 }
 
 // add takes nil for an object that was skipped.
-func (r *Report) add(result *Result) {
+func (r *Report) add(result *Result, emit func(*Result)) {
 	if result == nil {
 		r.Summary.Skipped++
 		return
 	}
-	r.Results = append(r.Results, result)
+	emit(result)
 	switch result.Verdict {
 	case rules.Deny.String():
 		r.Summary.Deny++

@@ -14,6 +14,11 @@ import (
 type Output[T any] struct {
 	// Values has one entry for each object that was visited without an error.
 	Values []T
+	Tally
+}
+
+// Tally is what is known of the input once it has ended.
+type Tally struct {
 	Errors []*Error
 	// Files counts the files opened or tried.
 	Files int
@@ -26,56 +31,81 @@ func Load(in Input) Output[*Document] {
 	return Map(in, func(d *Document) (*Document, error) { return d, nil })
 }
 
-// Map calls visit for each object, on all cores, and keeps only what it returns.
-// An error from visit is reported at the object's line. No error stops the rest.
+// Map keeps only what visit returns for each object.
 func Map[T any](in Input, visit func(*Document) (T, error)) Output[T] {
+	var values []T
+	tally := Each(in, visit, func(value T) { values = append(values, value) })
+	return Output[T]{Values: values, Tally: tally}
+}
+
+// Each calls visit for each object, on all cores, and then emit with what that returns, in the input's order and on the
+// caller's goroutine. It keeps neither. An error from visit is reported at the object's line. No error stops the rest.
+func Each[T any](in Input, visit func(*Document) (T, error), emit func(T)) (tally Tally) {
 	const queueLength = 256
-	jobs := make(chan job[T], queueLength)
+	jobs, inOrder := make(chan *job[T], queueLength), make(chan *job[T], queueLength)
 	// A parsed document is many times its text, so the text in flight is bounded.
 	inFlight := semaphore.NewWeighted(MaxDocumentBytes)
-	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
+		go func() {
 			for j := range jobs {
 				j.run(in.Relevant, visit)
 				inFlight.Release(int64(len(j.chunk.text)))
+				j.chunk = chunk{}
+				j.pending.Done()
 			}
-		})
+		}()
 	}
-
-	var files []*file[T]
-	splitter := newSplitter()
-	in.sources(func(s source) {
-		f := &file[T]{source: s}
-		files = append(files, f)
-		f.err = s.split(splitter, func(c chunk) {
-			_ = inFlight.Acquire(context.Background(), int64(len(c.text))) // Only a context's end can fail it.
-			j := job[T]{file: s.name, chunk: c, outcomes: new([]outcome[T])}
-			f.chunks = append(f.chunks, j.outcomes)
-			jobs <- j
+	go func() {
+		defer close(inOrder)
+		defer close(jobs)
+		splitter := newSplitter()
+		in.sources(func(s source) {
+			err := s.split(splitter, func(c chunk) {
+				_ = inFlight.Acquire(context.Background(), int64(len(c.text))) // Only a context's end can fail it.
+				j := &job[T]{file: s.name, chunk: c}
+				j.pending.Add(1)
+				jobs <- j
+				inOrder <- j
+			})
+			end := &job[T]{ends: &s}
+			if err != nil {
+				end.outcomes = []outcome[T]{{err: err}}
+			}
+			inOrder <- end
 		})
-	})
-	close(jobs)
-	workers.Wait()
+	}()
 
-	out := Output[T]{Files: len(files)}
-	for _, f := range files {
-		f.addTo(&out)
+	var current file
+	for j := range inOrder {
+		j.pending.Wait()
+		for _, o := range j.outcomes {
+			if o.err != nil {
+				current.errs = append(current.errs, o.err)
+			} else {
+				current.hasObjects = true
+				emit(o.value)
+			}
+		}
+		if j.ends != nil {
+			tally.add(j.ends, current)
+			current = file{}
+		}
 	}
-	return out
+	return tally
 }
 
-type file[T any] struct {
-	source source
-	chunks []*[]outcome[T]
-	// err is why reading stopped early.
-	err *Error
+type file struct {
+	errs       []*Error
+	hasObjects bool
 }
 
+// job is a chunk, or the end of a source with the reason why reading stopped early, if it did.
 type job[T any] struct {
 	file     string
 	chunk    chunk
-	outcomes *[]outcome[T]
+	ends     *source
+	pending  sync.WaitGroup
+	outcomes []outcome[T]
 }
 
 type outcome[T any] struct {
@@ -83,15 +113,15 @@ type outcome[T any] struct {
 	err   *Error
 }
 
-func (j job[T]) run(relevant func([]byte) bool, visit func(*Document) (T, error)) {
+func (j *job[T]) run(relevant func([]byte) bool, visit func(*Document) (T, error)) {
 	objects := objectsIn(j.chunk)
 	unreadable := func(f found) bool { return f.err != nil }
 	if relevant != nil && slices.ContainsFunc(objects, unreadable) && !relevant(j.chunk.text) {
 		objects = slices.DeleteFunc(objects, unreadable)
 	}
-	*j.outcomes = make([]outcome[T], len(objects))
+	j.outcomes = make([]outcome[T], len(objects))
 	visitOne := func(i int) {
-		out, document := &(*j.outcomes)[i], objects[i].document
+		out, document := &j.outcomes[i], objects[i].document
 		if out.err = objects[i].err; out.err != nil {
 			return
 		}
@@ -108,29 +138,15 @@ func (j job[T]) run(relevant func([]byte) bool, visit func(*Document) (T, error)
 	workqueue.ParallelizeUntil(context.Background(), runtime.GOMAXPROCS(0), len(objects), visitOne)
 }
 
-func (f *file[T]) addTo(out *Output[T]) {
-	var errs []*Error
-	valuesBefore := len(out.Values)
-	for _, outcomes := range f.chunks {
-		for _, o := range *outcomes {
-			if o.err != nil {
-				errs = append(errs, o.err)
-			} else {
-				out.Values = append(out.Values, o.value)
-			}
-		}
-	}
-	if f.err != nil {
-		errs = append(errs, f.err)
-	}
+func (t *Tally) add(s *source, f file) {
+	t.Files++
 	// Repositories keep other YAML and JSON beside their manifests.
-	if f.source.inFolder && len(errs) > 0 && len(out.Values) == valuesBefore &&
-		!slices.ContainsFunc(errs, func(e *Error) bool { return !e.stray }) {
-		out.Ignored = append(out.Ignored, f.source.name)
+	if s.inFolder && len(f.errs) > 0 && !f.hasObjects && !slices.ContainsFunc(f.errs, func(e *Error) bool { return !e.stray }) {
+		t.Ignored = append(t.Ignored, s.name)
 		return
 	}
-	for _, err := range errs {
-		err.File = f.source.name
+	for _, err := range f.errs {
+		err.File = s.name
 	}
-	out.Errors = append(out.Errors, errs...)
+	t.Errors = append(t.Errors, f.errs...)
 }
