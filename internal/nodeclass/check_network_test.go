@@ -51,6 +51,11 @@ var _ = Describe("Checks of the network and keys", func() {
 			Expect(w.status()).To(And(pass("VPC"), beSynced(metav1.ConditionFalse)))
 		})
 
+		It("only warns when its first question about the associations is throttled", func() {
+			w.Inject(awssim.Fault{Kind: awssim.Throttle, Action: describeAssociations})
+			Expect(w.status()).To(And(warn("VPC", "VPCMismatch", "unless the group is associated with that VPC"), beSynced(metav1.ConditionFalse)))
+		})
+
 		It("only warns when it may not read the associations", func() {
 			w.Inject(awssim.Fault{Kind: awssim.Denied, Action: describeAssociations})
 			Expect(w.status()).To(And(warn("VPC", "VPCMismatch", "unless the group is associated with that VPC"), beSynced(metav1.ConditionTrue)))

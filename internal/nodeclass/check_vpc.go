@@ -40,13 +40,14 @@ func checkVPC(found *evidence) judgement {
 	for _, group := range slices.Sorted(maps.Keys(found.associations)) {
 		answer := found.associations[group]
 		j.expires = earliest(j.expires, answer.Expires)
-		switch {
-		case isOutage(answer.Err):
+		if isOutage(answer.Err) {
 			j.err = answer.Err
-		case cloud.KindOf(answer.Err) == cloud.Denied:
+		}
+		// A server error leaves the mismatch standing: it is how an endpoint without associations answers.
+		if kind := cloud.KindOf(answer.Err); kind == cloud.Denied || kind == cloud.Throttled {
 			j = j.doubted()
 			j.message += ", unless the group is associated with that VPC: " + answer.Err.Error()
-			return j.about(found.Subnets.Question, found.SecurityGroups.Question)
+			break
 		}
 	}
 	return j.about(found.Subnets.Question, found.SecurityGroups.Question)
