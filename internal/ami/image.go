@@ -12,9 +12,7 @@ type Image struct {
 	CreatedAt    time.Time
 	// DeprecatesAt is zero if no deprecation is planned.
 	DeprecatesAt time.Time
-	// RootDevice is the device that the image boots from, such as /dev/xvda.
-	RootDevice string
-	Snapshots  []Snapshot
+	Snapshots    []Snapshot
 }
 
 // Snapshot is one EBS volume that an image brings. A volume made from it cannot be smaller.

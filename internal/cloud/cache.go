@@ -24,8 +24,6 @@ type Answer[T any] struct {
 	Value T
 	// Err is an *Error, or the error of the caller's own context.
 	Err error
-	// AskedAt is no later than the moment at which AWS gave the answer.
-	AskedAt time.Time
 	// Expires is when the query will next reach AWS. Callers who return
 	// exactly then arrive together, and so share calls.
 	Expires time.Time
@@ -143,7 +141,7 @@ func (c *cache[Q, V]) get(ctx context.Context, after time.Time, queries ...Q) []
 		if f.landed() {
 			answers[i] = f.answer
 		} else {
-			answers[i] = Answer[V]{Err: ctx.Err(), AskedAt: f.askedAt, Expires: c.rounds.expiry(ctx.Err())}
+			answers[i] = Answer[V]{Err: ctx.Err(), Expires: c.rounds.expiry(ctx.Err())}
 		}
 	}
 	return answers
@@ -167,7 +165,7 @@ func (c *cache[Q, V]) join(key string, after time.Time) (f *flight[V], isNew boo
 }
 
 func (c *cache[Q, V]) land(key string, f *flight[V], value V, err error) {
-	f.answer = Answer[V]{Value: value, Err: err, AskedAt: f.askedAt, Expires: c.rounds.expiry(err)}
+	f.answer = Answer[V]{Value: value, Err: err, Expires: c.rounds.expiry(err)}
 	f.resources = c.resources(value)
 	if f.resources > 0 && c.extraRounds != nil {
 		f.answer.Expires = f.answer.Expires.Add(time.Duration(c.extraRounds()) * c.rounds.period)

@@ -52,7 +52,6 @@ func listedImage(in types.Image) listed[ami.Image] {
 		Architecture: string(in.Architecture),
 		CreatedAt:    timeOrZero(in.CreationDate),
 		DeprecatesAt: timeOrZero(in.DeprecationTime),
-		RootDevice:   aws.ToString(in.RootDeviceName),
 	}
 	for _, device := range in.BlockDeviceMappings {
 		if device.Ebs != nil && aws.ToString(device.Ebs.SnapshotId) != "" {

@@ -23,7 +23,6 @@ type InstanceType struct {
 	Architectures []string
 	VCPUs         int32
 	MemoryMiB     int64
-	BareMetal     bool
 
 	Hypervisor, CPUManufacturer string
 	GPUName, GPUManufacturer    string
@@ -34,7 +33,7 @@ type InstanceType struct {
 // InstanceTypes lists the region's types by name. It belongs to the launch check, and uses its role.
 func (c *Client) InstanceTypes(ctx context.Context) Answer[[]InstanceType] {
 	all := c.instanceTypes.get(ctx, time.Time{}, "all")[0]
-	answer := Answer[[]InstanceType]{Err: all.Err, AskedAt: all.AskedAt, Expires: all.Expires}
+	answer := Answer[[]InstanceType]{Err: all.Err, Expires: all.Expires}
 	if all.Value != nil {
 		answer.Value = *all.Value
 	}
@@ -60,7 +59,7 @@ func instanceTypeLister(api *ec2.Client) func(context.Context, string) (*[]Insta
 }
 
 func instanceTypeOf(in *types.InstanceTypeInfo) InstanceType {
-	t := InstanceType{Name: string(in.InstanceType), Hypervisor: string(in.Hypervisor), BareMetal: aws.ToBool(in.BareMetal)}
+	t := InstanceType{Name: string(in.InstanceType), Hypervisor: string(in.Hypervisor)}
 	if in.ProcessorInfo != nil {
 		t.CPUManufacturer = aws.ToString(in.ProcessorInfo.Manufacturer)
 		for _, architecture := range in.ProcessorInfo.SupportedArchitectures {

@@ -21,7 +21,7 @@ var _ = Describe("lookups", func() {
 		})
 		Expect(valueOf(client.Images(ctx, anyAge, cloud.ImageSelector{ID: "ami-1"})[0])).To(Equal([]ami.Image{{
 			ID: "ami-1", Name: "old", OwnerID: awssim.AmazonAccountID, OwnerAlias: "amazon", Architecture: "arm64",
-			CreatedAt: created, DeprecatesAt: deprecated, RootDevice: "/dev/xvda",
+			CreatedAt: created, DeprecatesAt: deprecated,
 			Snapshots: []ami.Snapshot{{Device: "/dev/xvda", SizeGiB: 2}, {Device: "/dev/xvdb", SizeGiB: 20}},
 		}}))
 	})
