@@ -2,7 +2,10 @@ package operations
 
 import (
 	"context"
+	"encoding/pem"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"sync"
 	"time"
 
@@ -57,6 +60,12 @@ var _ = Describe("doctor finds", func() {
 			DeferCleanup(silent.Close)
 			w.ClientConfig.URL, w.TimeoutSeconds = new("https://"+silent.Addr().String()), new(int32(1))
 		}, finding("reachability", doctor.Problem, "failed calling webhook", "security groups and network policies")),
+		Entry("the replica hangs up", func(w *hook) {
+			rude := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+			DeferCleanup(rude.Close)
+			w.ClientConfig.URL = &rude.URL
+			w.ClientConfig.CABundle = pem.EncodeToMemory(&pem.Block{Type: cert.CertificateBlockType, Bytes: rude.Certificate().Raw})
+		}, finding("reachability", doctor.Problem, "EOF", "Read the manager's log")),
 		Entry("the Service is missing", func(w *hook) {
 			w.ClientConfig.URL, w.ClientConfig.Service = nil, &admissionv1.ServiceReference{Namespace: controlplane.Namespace, Name: "gone"}
 		}, finding("reachability", doctor.Problem, `service "gone" not found`, "The Service is missing"),

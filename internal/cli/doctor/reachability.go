@@ -55,7 +55,8 @@ func (e examination) failedDryRun(err error) Finding {
 		fix = "The Service is missing. " + reinstall
 	case says("no endpoints available", "connection refused"):
 		fix = "No replica is ready. See why: " + e.onPods("describe pods")
-	case says("deadline exceeded", "timeout", "Timeout", "no route to host", "Address is not allowed"):
+	// Not the bare word: each URL ends in ?timeout=.
+	case says("deadline exceeded", " timeout", "timed out", "Timeout", "no route to host", "Address is not allowed"):
 		fix = "Let the control plane reach the pods' webhook port, in security groups and network policies. " +
 			"If it cannot reach pod addresses at all, as on EKS with an overlay network, run nodegate on the host network"
 	}
