@@ -107,7 +107,11 @@ var _ = DescribeTableSubtree("an installation", func(m method) {
 
 		By("showing no diff once the CA is injected")
 		injectCA()
-		Expect(run(fed(cp.Kubectl(append([]string{"diff", "-f", "-"}, m.diffFlags...)...), m.manifests()))).To(BeEmpty())
+		// A status that the controller manager writes during the comparison shows as a difference.
+		Eventually(func(g Gomega) {
+			diff, err := fed(cp.Kubectl(append([]string{"diff", "-f", "-"}, m.diffFlags...)...), m.manifests()).CombinedOutput()
+			g.Expect(err).NotTo(HaveOccurred(), "%s", diff)
+		}).Should(Succeed())
 
 		By("upgrading")
 		m.apply("next")

@@ -47,9 +47,10 @@ var _ = DescribeTable("the real scheduler places both replicas",
 		DeferCleanup(func() {
 			m.uninstall()
 			removeCRDs()
-			Eventually(func() ([]corev1.Pod, error) {
+			// While its ReplicaSet lasts, a pod comes back, and no kubelet ends one that has a node.
+			Eventually(func() string {
 				kubectl("delete", "pods", "--all", "--force", "--wait=false", "--namespace", namespace)
-				return podsIn(namespace)()
+				return kubectl("get", "replicasets,pods", "-o=name", "--namespace", namespace)
 			}).Should(BeEmpty())
 		})
 		startComponent("kube-scheduler")

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
+	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/test/awssim"
 	"github.com/nodegate/nodegate/test/controlplane"
 )
@@ -73,4 +74,19 @@ func readyClass() *v1alpha1.LaunchClass {
 	class := newClass()
 	Eventually(stored(class)).Should(beReady())
 	return must(stored(class)())
+}
+
+func asNodeClass(class *v1alpha1.LaunchClass) *karpenter.EC2NodeClass {
+	class = class.DeepCopy()
+	return &karpenter.EC2NodeClass{ObjectMeta: class.ObjectMeta, Spec: class.Spec.NodeClassSpec}
+}
+
+// reportedNodeClass creates an EC2NodeClass, and returns its report once that is ready.
+func reportedNodeClass(name string) *v1alpha1.NodeClassReport {
+	GinkgoHelper()
+	class, report := asNodeClass(working), &v1alpha1.NodeClassReport{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	class.Name = name
+	Expect(cluster.Client.Create(ctx, class)).To(Succeed())
+	Eventually(stored(report)).Should(beReady())
+	return report
 }

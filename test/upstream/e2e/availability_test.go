@@ -18,6 +18,9 @@ import (
 	"github.com/nodegate/nodegate/test/controlplane"
 )
 
+// The manager's client has no rate limit, so a retry with no backoff would make hundreds.
+const calmRequestsPerSecond = 30
+
 func patchLease(spec string) {
 	GinkgoHelper()
 	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: controlplane.Namespace, Name: "nodegate"}}
@@ -40,14 +43,17 @@ func keepsStatus() (check func()) {
 var _ = Describe("With two replicas", func() {
 	It("has both serve admission, while only one reconciles", func() {
 		leader := replicas.leader()
-		traffic.handshake()
 		for _, p := range replicas.pods {
-			Expect(p.metric("nodegate_admission_duration_seconds_count")()).To(BeNumerically(">", 0))
+			// The API server may open a connection and then send the request on an older one.
+			Eventually(func() (float64, error) {
+				traffic.handshake()
+				return p.metric("nodegate_admission_duration_seconds_count")()
+			}).Should(BeNumerically(">", 0))
 			if p != leader {
 				Expect(p.metric("nodegate_nodeclass_condition")()).Error().To(MatchError("there is no metric nodegate_nodeclass_condition"))
 			}
 		}
-		Expect(leader.metric("nodegate_nodeclass_condition")()).To(BeNumerically(">", 0))
+		Eventually(leader.metric("nodegate_nodeclass_condition")).Should(BeNumerically(">", 0))
 		traffic.expectNoFailure()
 	})
 
@@ -79,10 +85,13 @@ var _ = Describe("With two replicas", func() {
 		patchLease(`{"holderIdentity": "another", "leaseDurationSeconds": 3600}`)
 		Eventually(leader.metric("nodegate_leader")).Should(BeZero())
 
-		reconciles := must(leader.metric("controller_runtime_reconcile_total")())
 		waiting := newClass()
 		Consistently(stored(waiting)).Should(HaveField("Status.Conditions", BeEmpty()))
-		Expect(leader.metric("controller_runtime_reconcile_total")()).To(Equal(reconciles))
+		// Counted only now, since a reconcile that was under way may finish.
+		reconciles := leader.metric("controller_runtime_reconcile_total")
+		paused := must(reconciles())
+		newClass()
+		Consistently(reconciles).Should(Equal(paused))
 		Expect(leader.metric("nodegate_nodeclass_condition")()).Error().To(HaveOccurred())
 		traffic.expectNoFailure()
 
@@ -93,9 +102,11 @@ var _ = Describe("With two replicas", func() {
 		check()
 	})
 
-	It("stays up and ready while the API server is down for longer than the lease, and recovers", func() {
+	It("stays up and ready while the API server is down for longer than the lease, retries calmly, and recovers", func() {
 		check, leader, server := keepsStatus(), replicas.leader(), cluster.Env.ControlPlane.GetAPIServer()
 		must(io.Copy(io.Discard, leader.log))
+		requests := leader.metric("rest_client_requests_total")
+		before, start := must(requests()), time.Now()
 		Expect(server.Stop()).To(Succeed())
 		Eventually(leader.log).Should(gbytes.Say("Lost the lease"))
 		for _, p := range replicas.pods {
@@ -105,5 +116,9 @@ var _ = Describe("With two replicas", func() {
 		Expect(server.Start()).To(Succeed())
 		traffic.flows()
 		check()
+
+		made := must(requests()) - before
+		AddReportEntry("requests to the API server", made)
+		Expect(made).To(And(BeNumerically(">", 0), BeNumerically("<", calmRequestsPerSecond*time.Since(start).Seconds())))
 	})
 })

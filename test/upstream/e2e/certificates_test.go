@@ -32,8 +32,8 @@ func issued(name string) (*x509.Certificate, error) {
 	return pair.Leaf, err
 }
 
-// renew does what cmctl renew does, and returns the new certificate.
-func renew(name string) *x509.Certificate {
+// renew does what cmctl renew does, and waits for the new certificate.
+func renew(name string) {
 	GinkgoHelper()
 	const issue = `[{"op": "add", "path": "/status/conditions/-", "value": {"type": "Issuing", "status": "True", "reason": "ManuallyTriggered"}}]`
 	old := must(issued(name))
@@ -42,7 +42,6 @@ func renew(name string) *x509.Certificate {
 		return cluster.Kubectl("-n", controlplane.Namespace, "patch", "certificate", name, "--subresource=status", "--type=json", "-p", issue).Run()
 	}).Should(Succeed())
 	Eventually(issued).WithArguments(name).ShouldNot(Satisfy(old.Equal))
-	return must(issued(name))
 }
 
 func (p *pod) serving() (*x509.Certificate, error) {
@@ -55,11 +54,16 @@ func (p *pod) serving() (*x509.Certificate, error) {
 
 func renewAndServe() {
 	GinkgoHelper()
-	leaf := renew(servingCert)
-	for _, p := range replicas.pods {
-		Eventually(p.serving).Should(Satisfy(leaf.Equal))
-		Expect(p.metric("nodegate_certificate_expiration_timestamp_seconds")()).To(BeNumerically("==", leaf.NotAfter.Unix()))
-	}
+	renew(servingCert)
+	// cert-manager issues once more when its cache of Secrets trails, so the latest is read each time.
+	Eventually(func(g Gomega) {
+		leaf := must(issued(servingCert))
+		for _, p := range replicas.pods {
+			g.Expect(p.serving()).To(Satisfy(leaf.Equal))
+			g.Expect(p.metric("nodegate_certificate_expiration_timestamp_seconds")()).To(BeNumerically("==", leaf.NotAfter.Unix()))
+			g.Expect(p.metric("nodegate_certificate_reload_failing")()).To(BeZero())
+		}
+	}).Should(Succeed())
 	traffic.handshake()
 }
 
@@ -89,14 +93,16 @@ var _ = Describe("With cert-manager", func() {
 
 	It("serves the last good pair while the files are broken", func() {
 		for _, p := range replicas.pods {
-			Expect(os.WriteFile(filepath.Join(p.volume, corev1.TLSPrivateKeyKey), []byte("broken"), 0o600)).To(Succeed())
-			Eventually(p.metric("nodegate_certificate_reload_failing")).Should(Equal(1.0))
+			// A late write to the Secret would mend the file.
+			Eventually(func() (float64, error) {
+				Expect(os.WriteFile(filepath.Join(p.volume, corev1.TLSPrivateKeyKey), []byte("broken"), 0o600)).To(Succeed())
+				return p.metric("nodegate_certificate_reload_failing")()
+			}).Should(Equal(1.0))
 			Expect(p.probe("/readyz")).To(Succeed())
 		}
 		traffic.handshake()
 
 		renewAndServe()
-		Expect(replicas.pods[0].metric("nodegate_certificate_reload_failing")()).To(BeZero())
 		traffic.expectNoFailure()
 	})
 

@@ -48,7 +48,8 @@ func startCertManager() {
 	factory := must(controller.NewContextFactory(ctx, controller.ContextOptions{
 		Kubeconfig: cluster.Kubeconfig, KubernetesAPIQPS: -1,
 		CertificateOptions: controller.CertificateOptions{
-			CertificateRequestMinimumBackoffDuration: time.Hour, CertificateRequestMaximumBackoffDuration: 32 * time.Hour,
+			// A request can fail on a stale cache, and by default the next would wait an hour.
+			CertificateRequestMinimumBackoffDuration: time.Second, CertificateRequestMaximumBackoffDuration: 5 * time.Second,
 		},
 	}))
 	for _, construct := range controller.Known() {

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
+	"github.com/nodegate/nodegate/internal/karpenter"
 	"github.com/nodegate/nodegate/test/controlplane"
 )
 
@@ -36,8 +37,23 @@ func (t tally) String() string {
 	return fmt.Sprintf("%d good allowed, %d bad denied, %d bad admitted, %d failed", t.allowed, t.denied, t.admitted, len(t.failures))
 }
 
+// sample is a good and a bad object of one kind.
+type sample struct {
+	good, bad client.Object
+	list      client.ObjectList
+}
+
+func launchClasses() sample {
+	return sample{working, controlplane.Unlaunchable(working), &v1alpha1.LaunchClassList{}}
+}
+
+func nodeClasses() sample {
+	return sample{asNodeClass(working), asNodeClass(controlplane.Unlaunchable(working)), &karpenter.EC2NodeClassList{}}
+}
+
 // load sends good and bad classes through the API server. No request is retried.
 type load struct {
+	samples []sample
 	cancel  func()
 	running sync.WaitGroup
 
@@ -45,22 +61,22 @@ type load struct {
 	tally tally
 }
 
-func startLoad() *load {
-	l := &load{}
+func startLoad(samples []sample) *load {
+	l := &load{samples: samples}
 	var until context.Context
 	until, l.cancel = context.WithCancel(ctx)
-	for range writers {
-		l.running.Go(func() { wait.JitterUntil(l.send, pause, 1, true, until.Done()) })
+	for i := range writers {
+		l.running.Go(func() { wait.JitterUntil(func() { l.send(samples[i%len(samples)]) }, pause, 1, true, until.Done()) })
 	}
 	return l
 }
 
-func dryRun(class *v1alpha1.LaunchClass) error {
-	return cluster.Client.Create(ctx, class.DeepCopy(), client.DryRunAll)
+func createCopy(object client.Object, opts ...client.CreateOption) error {
+	return cluster.Client.Create(ctx, object.DeepCopyObject().(client.Object), opts...)
 }
 
-func (l *load) send() {
-	good, bad := dryRun(working), cluster.Client.Create(ctx, controlplane.Unlaunchable(working))
+func (l *load) send(s sample) {
+	good, bad := createCopy(s.good, client.DryRunAll), createCopy(s.bad)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if good == nil {
@@ -92,14 +108,14 @@ func (l *load) flows() {
 }
 
 // handshake sends bursts until the API server has had to open a connection to each replica,
-// since the ones that it keeps never see a new certificate.
+// since the ones that it keeps never see a new certificate. It keeps 25 for each webhook, so a burst is of one kind.
 func (l *load) handshake() {
 	GinkgoHelper()
 	before := routing.opened()
 	Eventually(func() int {
 		var burst sync.WaitGroup
 		for range 60 {
-			burst.Go(l.send)
+			burst.Go(func() { l.send(l.samples[0]) })
 		}
 		burst.Wait()
 		return routing.opened() - before

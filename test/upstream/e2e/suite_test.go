@@ -6,12 +6,14 @@ package e2e
 
 import (
 	"context"
+	"slices"
 	"testing"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -21,7 +23,8 @@ import (
 
 func TestEndToEnd(t *testing.T) {
 	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(2 * time.Minute)
+	// After the API server's restart, an informer can back off for a minute, twice.
+	SetDefaultEventuallyTimeout(4 * time.Minute)
 	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
 	SetDefaultConsistentlyDuration(3 * time.Second)
 	SetDefaultConsistentlyPollingInterval(250 * time.Millisecond)
@@ -72,15 +75,23 @@ var _ = BeforeSuite(func() {
 	By("starting cert-manager, which issues the certificate and injects the CA")
 	startCertManager()
 	replicas.fill()
-	Eventually(func() error { return cluster.Client.Create(ctx, controlplane.Unlaunchable(working)) }).Should(MatchError(ContainSubstring(badRule)))
-	Eventually(func() error { return dryRun(working) }).Should(Succeed())
+	Eventually(func() error { return createCopy(controlplane.Unlaunchable(working)) }).Should(MatchError(ContainSubstring(badRule)))
+	Eventually(func() error { return createCopy(working, client.DryRunAll) }).Should(Succeed())
 	veteran = readyClass()
+
+	By("installing Karpenter's CRDs, which the replicas started without")
+	Expect(cluster.Install(controlplane.Karpenter)).To(Succeed())
+	reportedNodeClass("early")
 })
 
 // Every test runs under load, lets no bad object in, and crashes no replica.
 var _ = BeforeEach(func() {
 	replicas.fill()
-	traffic = startLoad()
+	samples := []sample{launchClasses()}
+	if !slices.Contains(CurrentSpecReport().Labels(), removesKarpenter) {
+		samples = append(samples, nodeClasses())
+	}
+	traffic = startLoad(samples)
 	traffic.flows()
 })
 
@@ -90,9 +101,10 @@ var _ = AfterEach(func() {
 	result := traffic.stop()
 	AddReportEntry("requests", result.String())
 	Expect(result.admitted).To(BeZero(), "bad objects were admitted")
-	var stored v1alpha1.LaunchClassList
-	Expect(cluster.Client.List(ctx, &stored)).To(Succeed())
-	Expect(stored.Items).To(HaveEach(HaveField("Spec.Tags", BeEmpty())))
+	for _, s := range traffic.samples {
+		Expect(cluster.Client.List(ctx, s.list)).To(Succeed())
+		Expect(s.list).NotTo(HaveField("Items", ContainElement(HaveField("Spec.Tags", Not(BeEmpty())))), "a bad object was stored")
+	}
 	for _, p := range replicas.pods {
 		Expect(p.Exited).NotTo(BeClosed(), "a replica crashed")
 	}
