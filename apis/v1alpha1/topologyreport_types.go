@@ -86,6 +86,8 @@ type GroupProgress struct {
 	Machine string `json:"machine,omitempty"`
 	// Message says why the group is waiting or stalled.
 	Message string `json:"message,omitempty"`
+	// ResumedAt is when the rollout under way stopped waiting. The time before does not count towards a stall.
+	ResumedAt *metav1.Time `json:"resumedAt,omitempty"`
 }
 
 // TopologyReportStatus is the status of the Cluster of the same name.

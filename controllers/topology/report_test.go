@@ -65,6 +65,17 @@ var _ = Describe("a TopologyReport", Ordered, func() {
 		Eventually(events).Should(ContainElements("Cluster Normal RollingOut", "Cluster Warning RolloutStalled"))
 	})
 
+	It("does not count a pause towards a stall", func() {
+		patch("cluster/shop", "spec: {paused: true}")
+		machineIs("shop-web-0", "False", "True", time.Now().Add(-2*time.Hour))
+		Eventually(topologyReport).Should(hasCondition("RolloutHealthy", "True", "RolloutWaiting"))
+		patch("cluster/shop", "spec: {paused: false}")
+		Eventually(topologyReport).Should(hasCondition("RolloutHealthy", "True", "RollingOut"))
+		// This pass has only the stored report to know of the pause by.
+		machineIs("shop-web-1", "False", "True", time.Now().Add(-2*time.Hour))
+		Eventually(topologyReport).Should(And(HaveField("UpToDate", "3/5"), hasCondition("RolloutHealthy", "True", "RollingOut")))
+	})
+
 	It("gives a reason for each state in which it cannot audit", func() {
 		kubectl("delete", "kubeadmconfigtemplate/bootstrap")
 		Eventually(topologyReport).Should(And(HaveField("Reason", "TemplateNotFound"), hasCondition("MetadataInSync", "Unknown", "BlueprintNotResolved")))

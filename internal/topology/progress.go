@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -42,17 +43,21 @@ type rollingGroup struct {
 
 var stateOrder = []v1alpha1.RolloutState{v1alpha1.RolloutStalled, v1alpha1.RolloutInProgress, v1alpha1.RolloutWaiting, v1alpha1.RolloutUpToDate}
 
-// Progress judges every group from the times on its Machines, so a restart changes nothing.
+// Progress judges every group from the times on its Machines and in the last result, so a restart changes nothing.
 func (s *State) Progress(opts ProgressOptions) Progress {
-	wasRolling := map[controllerKey]bool{}
+	before := make(map[controllerKey]v1alpha1.GroupProgress, len(opts.Before))
 	for _, g := range opts.Before {
-		wasRolling[controllerKey{string(g.Kind), g.Name}] = g.State == v1alpha1.RolloutInProgress || g.State == v1alpha1.RolloutStalled
+		before[controllerKey{string(g.Kind), g.Name}] = g
 	}
 	var progress Progress
 	for _, g := range s.rollingGroups() {
-		s.judge(&g, wasRolling[controllerKey{string(g.Kind), g.Name}])
+		last := before[controllerKey{string(g.Kind), g.Name}]
+		s.judge(&g, last.State == v1alpha1.RolloutInProgress || last.State == v1alpha1.RolloutStalled)
 		if g.State == v1alpha1.RolloutInProgress && len(g.machines) > 0 {
-			switch deadline := lastStep(g.machines).Add(opts.StallAfter); {
+			if g.ResumedAt = last.ResumedAt; last.State == v1alpha1.RolloutWaiting {
+				g.ResumedAt = new(metav1.NewTime(opts.Now).Rfc3339Copy())
+			}
+			switch deadline := g.lastStep().Add(opts.StallAfter); {
 			case !opts.Now.Before(deadline):
 				g.State = v1alpha1.RolloutStalled
 				g.Machine, g.Message = holdUp(g.machines)

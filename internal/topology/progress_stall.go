@@ -16,12 +16,15 @@ func isUnavailable(machine *clusterv1.Machine) bool {
 	return !meta.IsStatusConditionTrue(machine.Status.Conditions, clusterv1.MachineAvailableCondition)
 }
 
-// lastStep is when a machine last became outdated, an outdated one began to go, or a new one became
-// available. Creation is no step, or a health check that replaces one failing machine after another would hide the stall.
-func lastStep(machines []*clusterv1.Machine) time.Time {
-	lastMachines := !slices.ContainsFunc(machines, isOutdated)
+// lastStep is when the rollout last resumed, a machine became outdated, an outdated one began to go, or a new one
+// became available. Creation is no step, or a health check that replaces one failing machine after another would hide the stall.
+func (g *rollingGroup) lastStep() time.Time {
+	lastMachines := !slices.ContainsFunc(g.machines, isOutdated)
 	var steps []time.Time
-	for _, machine := range machines {
+	if g.ResumedAt != nil {
+		steps = append(steps, g.ResumedAt.Time)
+	}
+	for _, machine := range g.machines {
 		since := func(conditionType string) time.Time {
 			return condition.Get(machine.Status.Conditions, conditionType).LastTransitionTime.Time
 		}

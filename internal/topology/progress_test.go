@@ -72,6 +72,24 @@ var _ = Describe("rollout progress", func() {
 		Expect(newFixture().outdated().progress(6).NextStall).To(BeTemporally("==", minute(25)))
 	})
 
+	DescribeTable("gives a rollout its whole time again after a long wait",
+		func(object, wait string) {
+			waiting := newFixture().outdated().edit(object, wait).progress(98)
+			f := newFixture().outdated()
+			resumed := f.progress(99, waiting.Groups...)
+			Expect(resumed.Groups[0].State).To(Equal(v1alpha1.RolloutInProgress))
+			Expect(resumed.NextStall).To(BeTemporally("==", minute(119)))
+			Expect(f.progress(118, resumed.Groups...)).To(Equal(resumed))
+			stalled := f.progress(119, resumed.Groups...)
+			Expect(stalled.Groups[0].State).To(Equal(v1alpha1.RolloutStalled))
+			Expect(newFixture().progress(120, stalled.Groups...)).To(Equal(newFixture().progress(120)))
+		},
+		Entry("for a paused Cluster", shop, "spec: {paused: true}"),
+		Entry("for a paused deployment", web, "spec: {paused: true}"),
+		Entry("for its annotation", web, `metadata: {annotations: {cluster.x-k8s.io/paused: ""}}`),
+		Entry("under OnDelete", web, "spec: {rollout: {strategy: {type: OnDelete}}}"),
+	)
+
 	It("tells the last machine of a rollout from a broken one outside any", func() {
 		f := newFixture().machineIs(worker, "True", "False", 5)
 		Expect(f.progress(30).Groups).To(HaveEach(HaveField("State", v1alpha1.RolloutUpToDate)))

@@ -232,6 +232,11 @@ spec:
                       type: string
                     name:
                       type: string
+                    resumedAt:
+                      description: ResumedAt is when the rollout under way stopped
+                        waiting. The time before does not count towards a stall.
+                      format: date-time
+                      type: string
                     state:
                       description: RolloutState says where a group's rollout stands.
                       type: string
