@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"runtime"
 	"runtime/debug"
 	"slices"
 
@@ -63,11 +64,12 @@ func (f *planFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	// A dump is parsed into much garbage, and all that is kept of it is its JSON.
-	const gcPercent = 200
+	// Unlike a check, a plan keeps something of every object, and by default would take twice that.
+	const gcPercent = 50
 	debug.SetGCPercent(gcPercent)
-	changed, err := loadWhole(cmd, f.paths)
-	if err != nil {
+	defer runtime.KeepAlive(paceCollector())
+	changed := manifest.Load(manifest.Input{Paths: f.paths, Stdin: cmd.InOrStdin()})
+	if err := refusePartial(cmd, changed.Errors); err != nil {
 		return err
 	}
 	cluster, namespace, err := f.cluster(cmd)
@@ -75,7 +77,7 @@ func (f *planFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	progress := terminal.StartProgress(cmd.ErrOrStderr(), "working out the plan")
-	report, err := plan.Run(cmd.Context(), cluster, changed, plan.Options{Namespace: cmp.Or(f.namespace, namespace), Policies: policies.Set()})
+	report, err := plan.Run(cmd.Context(), cluster, changed.Values, plan.Options{Namespace: cmp.Or(f.namespace, namespace), Policies: policies.Set()})
 	progress.Stop()
 	if err != nil {
 		return err
@@ -104,22 +106,17 @@ func (f *planFlags) cluster(cmd *cobra.Command) (plan.Cluster, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
-	documents, err := loadWhole(cmd, f.current)
-	if err != nil {
-		return nil, "", err
-	}
-	dump := plan.NewDump(documents, version)
-	return dump, dump.Namespace(), nil
+	dump, errs := plan.LoadDump(manifest.Input{Paths: f.current, Stdin: cmd.InOrStdin()}, version)
+	return dump, dump.Namespace(), refusePartial(cmd, errs)
 }
 
-// loadWhole fails if any part is unreadable, since a plan from half the input would mislead.
-func loadWhole(cmd *cobra.Command, paths []string) ([]*manifest.Document, error) {
-	loaded := manifest.Load(manifest.Input{Paths: paths, Stdin: cmd.InOrStdin()})
-	for _, err := range loaded.Errors {
+// refusePartial fails if any part was unreadable, since a plan from half the input would mislead.
+func refusePartial(cmd *cobra.Command, errs []*manifest.Error) error {
+	for _, err := range errs {
 		cmd.PrintErrln(check.Printable(err.Error()))
 	}
-	if len(loaded.Errors) > 0 {
-		return nil, exitCode(exitError)
+	if len(errs) > 0 {
+		return exitCode(exitError)
 	}
-	return loaded.Values, nil
+	return nil
 }

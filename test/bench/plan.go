@@ -35,9 +35,28 @@ const (
     jsonPatches: [{op: add, path: /spec/template/spec/preKubeadmCommands, valueFrom: {template: "[echo %s {{ .builtin.cluster.name }}]"}}]`
 )
 
-// planCases time `nodegate plan` against a live API server, for an edit of a class that every Cluster uses.
+// planCases time `nodegate plan` for an edit of a class that every Cluster uses, against an API server and against a dump of it.
 func planCases() []benchCase {
-	return bySize("plan", []int{100, 1000}, 25, func(ctx context.Context, b *bench, clusters int) error {
+	sizes := []int{100, 1000}
+	live := func(c *cluster) (string, error) { return "--kubeconfig=" + c.Kubeconfig, nil }
+	return append(bySize("plan", sizes, 25, timePlan(live)), bySize("plan-offline", sizes, 25, timePlan(dumped))...)
+}
+
+// dumped has kubectl print the kinds that the manual names.
+func dumped(c *cluster) (flag string, err error) {
+	const kinds = "clusters,clusterclasses,machinedeployments,machinesets,machinepools,machines,kubeadmcontrolplanes,kubeadmcontrolplanetemplates,kubeadmconfigtemplates," +
+		"genericinfrastructureclustertemplates,genericinfrastructuremachinetemplates,genericinfrastructuremachinepooltemplates"
+	dump, err := c.Kubectl("get", "--all-namespaces", "--output=yaml", kinds).Output()
+	if err != nil {
+		return "", fmt.Errorf("dumping the cluster: %w", err)
+	}
+	path := filepath.Join(filepath.Dir(c.Kubeconfig), "now.yaml")
+	return "--current=" + path, os.WriteFile(path, dump, 0o600)
+}
+
+// timePlan gets from source the flag that tells plan where the present state is.
+func timePlan(source func(*cluster) (string, error)) func(context.Context, *bench, int) error {
+	return func(ctx context.Context, b *bench, clusters int) error {
 		stored, errStored := patchedClass("hello")
 		edited, errEdited := patchedClass("goodbye")
 		manifest, errManifest := edited[len(edited)-1].MarshalJSON()
@@ -52,14 +71,18 @@ func planCases() []benchCase {
 			if err := c.replicate(ctx, shopPrefix, clusters, objects...); err != nil {
 				return err
 			}
+			current, err := source(c)
+			if err != nil {
+				return err
+			}
 			nodegate := command{
 				name:  "nodegate",
-				argv:  []string{b.nodegate, "plan", "--kubeconfig", c.Kubeconfig, "-f", path, "-o", "json"},
+				argv:  []string{b.nodegate, "plan", current, "-f", path, "-o", "json"},
 				judge: func(stdout []byte, _ int) error { return judgePlan(stdout, clusters) },
 			}
 			return b.compare(ctx, fmt.Sprintf("Clusters: %d; machines in each: %d", clusters, machinesEach), usualRounds, nodegate.contender())
 		})
-	})
+	}
 }
 
 func patchedClass(greeting string) ([]*unstructured.Unstructured, error) {
@@ -70,7 +93,7 @@ func patchedClass(greeting string) ([]*unstructured.Unstructured, error) {
 }
 
 func unreadByPlan(object *unstructured.Unstructured) bool {
-	return !slices.Contains([]string{"Cluster", "KubeadmControlPlane", "MachineDeployment", "Machine"}, object.GetKind())
+	return slices.Contains([]string{"GenericInfrastructureCluster", "GenericInfrastructureMachine", "KubeadmConfig"}, object.GetKind())
 }
 
 func judgePlan(stdout []byte, clusters int) error {

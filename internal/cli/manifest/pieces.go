@@ -6,9 +6,13 @@ import (
 	"strings"
 )
 
-// pieceBytes is the size from which a List that kubectl printed is cut between its items.
-// A dump of a large cluster is one document, too large to parse whole or on one core.
-const pieceBytes = 1 << 20
+// A dump of a large cluster is one document, too large to parse whole or on one core. So from
+// longListBytes on, a List that kubectl printed is cut between its items. Its further pieces
+// are small, since one takes forty times its size while it is parsed.
+const (
+	longListBytes = 1 << 20
+	pieceBytes    = 32 << 10
+)
 
 // listForm is how kubectl lays a List out.
 type listForm struct {
@@ -31,17 +35,17 @@ var listForms = []listForm{
 func (s *splitter) cutList(current *chunk, start, line int, emit func(chunk)) {
 	if s.list == nil {
 		if i := slices.IndexFunc(listForms, func(form listForm) bool { return string(s.buffer) == form.head }); i >= 0 {
-			s.list = &listForms[i]
+			s.list, s.cutFrom = &listForms[i], longListBytes
 		}
 		return
 	}
 	form, text := s.list, s.buffer[start:]
 	switch opens := bytes.HasPrefix(text, []byte(form.opener)); {
-	case opens && start >= pieceBytes:
+	case opens && start >= s.cutFrom:
 		current.text = slices.Concat(bytes.TrimSuffix(s.buffer[:start], []byte(form.separator)), []byte(form.tail))
 		emit(*current)
 		*current = chunk{line: line - strings.Count(form.head, "\n")}
-		s.buffer = append(s.buffer[:len(form.head)], text...)
+		s.buffer, s.cutFrom = append(s.buffer[:len(form.head)], text...), pieceBytes
 	case !opens && len(text) > len("\n") && !bytes.HasPrefix(text, []byte(form.indent)):
 		s.list = nil
 	}

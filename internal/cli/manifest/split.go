@@ -31,8 +31,9 @@ const maxChunkLines = 4 * MaxEntries
 type splitter struct {
 	reader *bufio.Reader
 	buffer []byte
-	// list is set among the items of a List that kubectl printed.
-	list *listForm
+	// list is set among the items of a List that kubectl printed, and cutFrom is the size at which its piece ends.
+	list    *listForm
+	cutFrom int
 }
 
 func newSplitter() *splitter {

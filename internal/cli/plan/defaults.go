@@ -34,9 +34,10 @@ func (d *Dump) inferDefaults(edit rollout.Edit, written *unstructured.Unstructur
 
 // siblings are the templates of the same kind that users wrote.
 func (d *Dump) siblings(template *unstructured.Unstructured) (found []*unstructured.Unstructured) {
-	for _, document := range d.kinds[template.GroupVersionKind().GroupKind()] {
-		sibling := &unstructured.Unstructured{}
-		if document.APIVersion == template.GetAPIVersion() && decode(document, sibling) == nil && !rollout.Owned(sibling) {
+	gvk := template.GroupVersionKind()
+	templates := d.kinds[gvk.GroupKind()]
+	for _, r := range templates.all {
+		if sibling := (&unstructured.Unstructured{}); templates.get(gvk, r.key, sibling) == nil && !rollout.Owned(sibling) {
 			found = append(found, sibling)
 		}
 	}

@@ -1,11 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -24,10 +24,13 @@ var ec2NodeClassKind = karpenter.AWSGroupVersion.WithKind("EC2NodeClass")
 const classesAtOnce = 32
 
 type nodeClassPlanner struct {
-	cluster  Cluster
-	limits   *limiter
-	nodes    map[string]*impact.Nodes
-	resolver func() *nodeclass.Resolver
+	cluster Cluster
+	dumped  bool
+	limits  *limiter
+	nodes   map[string]*impact.Nodes
+	// uncounted is whether the dump lacks NodeClaims, which says nothing of the cluster's.
+	uncounted bool
+	resolver  func() *nodeclass.Resolver
 }
 
 func nodeClassChanges(ctx context.Context, cluster Cluster, changed []*manifest.Document, limits *limiter) ([]impact.Change, error) {
@@ -42,21 +45,10 @@ func nodeClassChanges(ctx context.Context, cluster Cluster, changed []*manifest.
 	if len(documents) == 0 {
 		return nil, nil
 	}
-	var claims karpenter.NodeClaimList
-	if err := cluster.List(ctx, &claims); err != nil {
-		return nil, fmt.Errorf("listing NodeClaims: %w", err)
+	planner, err := newNodeClassPlanner(ctx, cluster, limits)
+	if err != nil {
+		return nil, err
 	}
-	planner := nodeClassPlanner{cluster: cluster, limits: limits, nodes: map[string]*impact.Nodes{}, resolver: sync.OnceValue(func() *nodeclass.Resolver {
-		return &nodeclass.Resolver{Cloud: cloud.New(cloud.Options{})}
-	})}
-	for i := range claims.Items {
-		class := claims.Items[i].Spec.NodeClassRef.EC2NodeClass()
-		if planner.nodes[class] == nil {
-			planner.nodes[class] = &impact.Nodes{}
-		}
-		planner.nodes[class].Add(&claims.Items[i], 1)
-	}
-
 	changes := make([]impact.Change, len(documents))
 	var group errgroup.Group
 	group.SetLimit(classesAtOnce)
@@ -69,102 +61,90 @@ func nodeClassChanges(ctx context.Context, cluster Cluster, changed []*manifest.
 	return changes, group.Wait()
 }
 
-func (p *nodeClassPlanner) plan(ctx context.Context, document *manifest.Document) (impact.Change, error) {
-	change := impact.Change{Kind: document.Kind, Name: document.Name, Effect: impact.None}
-	written := &unstructured.Unstructured{}
-	if err := decode(document, written); err != nil {
-		return change, err
+func newNodeClassPlanner(ctx context.Context, cluster Cluster, limits *limiter) (*nodeClassPlanner, error) {
+	var claims karpenter.NodeClaimList
+	if err := cluster.List(ctx, &claims); err != nil {
+		return nil, fmt.Errorf("listing NodeClaims: %w", err)
 	}
-	dropNulls(written.Object)
-	if document.Name == "" || written.Object["spec"] == nil {
-		return change, unreadable(document, "needs metadata.name and a whole spec to be planned")
+	_, dumped := cluster.(*Dump)
+	p := &nodeClassPlanner{
+		cluster: cluster, dumped: dumped, limits: limits, nodes: map[string]*impact.Nodes{}, uncounted: dumped && len(claims.Items) == 0,
+		resolver: sync.OnceValue(func() *nodeclass.Resolver { return &nodeclass.Resolver{Cloud: cloud.New(cloud.Options{})} }),
 	}
-	nodes := p.nodes[document.Name]
-	if nodes == nil {
-		nodes = &impact.Nodes{}
+	for i := range claims.Items {
+		class := claims.Items[i].Spec.NodeClassRef.EC2NodeClass()
+		p.nodes[class] = p.nodesOf(class)
+		p.nodes[class].Add(&claims.Items[i], 1)
 	}
-	_, dumped := p.cluster.(*Dump)
+	return p, nil
+}
 
+func (p *nodeClassPlanner) nodesOf(class string) *impact.Nodes {
+	return cmp.Or(p.nodes[class], &impact.Nodes{})
+}
+
+func (p *nodeClassPlanner) plan(ctx context.Context, document *manifest.Document) (impact.Change, error) {
+	written, err := writtenClass(document)
+	if err != nil {
+		return impact.Change{}, err
+	}
 	stored := &unstructured.Unstructured{}
 	stored.SetGroupVersionKind(ec2NodeClassKind)
 	switch err := p.cluster.Get(ctx, client.ObjectKey{Name: document.Name}, stored); {
-	case apierrors.IsNotFound(err) && (dumped || nodes.All().Nodes > 0):
-		change.Effect, change.AtMost = impact.Unknown, nodes.All().Nodes
-		change.Notes = []string{"There is no such class to compare with. If it is new, it replaces nothing"}
-		if after, err := asNodeClass(written); err == nil {
-			p.limits.judgeClass(written, nil, &impact.NodeClassEdit{After: &after.Spec}, change.AtMost, len(p.nodes) == 0)
-		}
-		return change, nil
 	case apierrors.IsNotFound(err):
-		change.Notes = []string{"The class is new"}
-		return change, nil
+		return p.planAbsent(written), nil
 	case err != nil:
-		return change, fmt.Errorf("reading an EC2NodeClass: %w", err)
+		return impact.Change{}, fmt.Errorf("reading an EC2NodeClass: %w", err)
 	}
 
+	var notes []string
 	wanted := stored.DeepCopy()
 	wanted.Object["spec"] = written.Object["spec"]
-	if err := p.cluster.DryRun(ctx, wanted); err != nil {
-		change.Notes = append(change.Notes, "Planned as written, since the cluster refused a dry run: "+string(apierrors.ReasonForError(err)))
+	if err := p.cluster.DryRun(ctx, stored, wanted); err != nil {
+		notes = []string{"Planned as written, since the cluster refused a dry run: " + string(apierrors.ReasonForError(err))}
 	}
 	before, errBefore := asNodeClass(stored)
 	after, errAfter := asNodeClass(wanted)
 	if errBefore != nil || errAfter != nil {
-		return change, unreadable(document, "or its stored version has a value of the wrong type. `nodegate check` finds it")
+		return impact.Change{}, unreadable(document, "or its stored version has a value of the wrong type. `nodegate check` finds it")
 	}
+	change := p.planEdit(ctx, written, stored.GetAnnotations(), before, after)
+	change.Notes = append(notes, change.Notes...)
+	return change, nil
+}
 
-	edit := &impact.NodeClassEdit{Before: &before.Spec, After: &after.Spec, HashVersion: stored.GetAnnotations()[impact.AnnotationHashVersion]}
-	replacement := edit.Replaces(nodes)
-	p.limits.judgeClass(written, stored.GetAnnotations(), edit, replacement.Possible.Nodes, dumped && len(p.nodes) == 0 && replacement.Effect != impact.None)
-	if replacement.Effect == impact.Unknown {
-		change.Notes = append(change.Notes, p.askAWS(ctx, edit, before.Status)...)
-		// With no node to count, AWS's answer would read as "none" whatever it was.
-		if !dumped || len(p.nodes) > 0 {
-			replacement = edit.Replaces(nodes)
-		}
+// planAbsent takes a class for new only where the live cluster has neither it nor a node of it.
+func (p *nodeClassPlanner) planAbsent(written *unstructured.Unstructured) impact.Change {
+	change := impact.Change{Kind: written.GetKind(), Name: written.GetName(), AtMost: p.nodesOf(written.GetName()).All().Nodes}
+	if !p.dumped && change.AtMost == 0 {
+		change.Effect, change.Notes = impact.None, []string{"The class is new"}
+		return change
 	}
-	if dumped && len(p.nodes) == 0 && replacement.Effect != impact.None {
-		change.Notes = append(change.Notes, "The dump holds no NodeClaims, so no nodes are counted")
+	change.Effect, change.Notes = impact.Unknown, []string{"There is no such class to compare with. If it is new, it replaces nothing"}
+	if after, err := asNodeClass(written); err == nil {
+		p.limits.judgeClass(written, nil, &impact.NodeClassEdit{After: &after.Spec}, change.AtMost, p.uncounted)
+	}
+	return change
+}
+
+func (p *nodeClassPlanner) planEdit(ctx context.Context, written *unstructured.Unstructured, storedAnnotations map[string]string, before, after *nodeClass) impact.Change {
+	change, nodes := impact.Change{Kind: written.GetKind(), Name: written.GetName()}, p.nodesOf(written.GetName())
+	edit := &impact.NodeClassEdit{Before: &before.Spec, After: &after.Spec, HashVersion: storedAnnotations[impact.AnnotationHashVersion]}
+	replacement := edit.Replaces(nodes)
+	uncounted := p.uncounted && replacement.Effect != impact.None
+	p.limits.judgeClass(written, storedAnnotations, edit, replacement.Possible.Nodes, uncounted)
+	switch {
+	case uncounted:
+		// With no node to count, AWS's answer would read as "none" whatever it was.
+		change.Notes = []string{"The dump holds no NodeClaims, so no nodes are counted"}
+	case replacement.Effect == impact.Unknown:
+		change.Notes = p.askAWS(ctx, edit, before.Status)
+		replacement = edit.Replaces(nodes)
 	}
 	change.Effect, change.Because = replacement.Effect, replacement.Because
 	change.Replaced, change.NodePools = replacement.Certain.Nodes, replacement.Possible.NodePools
 	if change.Effect == impact.Unknown {
 		change.AtMost = replacement.Possible.Nodes
 	}
-	return change, nil
-}
-
-// dropNulls does as the API server would, so that what a template left blank is no change.
-func dropNulls(value any) {
-	switch value := value.(type) {
-	case map[string]any:
-		for key, member := range value {
-			if member == nil {
-				delete(value, key)
-			}
-			dropNulls(member)
-		}
-	case []any:
-		for _, item := range value {
-			dropNulls(item)
-		}
-	}
-}
-
-type nodeClass struct {
-	Spec   impact.OpenSpec              `json:"spec"`
-	Status karpenter.EC2NodeClassStatus `json:"status"`
-}
-
-func asNodeClass(object *unstructured.Unstructured) (*nodeClass, error) {
-	encoded, err := object.MarshalJSON()
-	if err != nil {
-		return nil, err
-	}
-	class := &nodeClass{}
-	if err := json.Unmarshal(encoded, class); err != nil {
-		return nil, err
-	}
-	nodeclass.Default(&class.Spec.NodeClassSpec)
-	return class, nil
+	return change
 }

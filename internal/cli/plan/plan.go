@@ -17,8 +17,8 @@ import (
 // Cluster is the state before the change, live or dumped.
 type Cluster interface {
 	client.Reader
-	// DryRun gives the object as the cluster would store it. A dump leaves it as it is.
-	DryRun(ctx context.Context, object *unstructured.Unstructured) error
+	// DryRun makes wanted what the cluster would store. Stored is nil for a new object. A dump changes nothing.
+	DryRun(ctx context.Context, stored, wanted *unstructured.Unstructured) error
 	// KubernetesVersion is nil when unknown.
 	KubernetesVersion() *version.Version
 }

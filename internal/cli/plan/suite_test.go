@@ -32,8 +32,12 @@ type world struct {
 
 type step func(*world)
 
+func input(text string) manifest.Input {
+	return manifest.Input{Paths: []string{"-"}, Stdin: strings.NewReader(text)}
+}
+
 func load(text string) []*manifest.Document {
-	loaded := manifest.Load(manifest.Input{Paths: []string{"-"}, Stdin: strings.NewReader(text)})
+	loaded := manifest.Load(input(text))
 	Expect(loaded.Errors).To(BeEmpty())
 	return loaded.Values
 }
@@ -71,15 +75,16 @@ func planned(steps ...step) (*plan.Report, error) {
 	for _, step := range steps {
 		step(w)
 	}
-	documents := func(objects map[string][]byte) []*manifest.Document {
+	stream := func(objects map[string][]byte) string {
 		var text strings.Builder
 		for _, object := range objects {
 			fmt.Fprintf(&text, "---\n%s\n", object)
 		}
-		return load(text.String())
+		return text.String()
 	}
-	dump := plan.NewDump(documents(w.dump), nil)
-	return plan.Run(context.Background(), dump, documents(w.change), plan.Options{Namespace: dump.Namespace(), Policies: w.policies})
+	dump, errs := plan.LoadDump(input(stream(w.dump)), nil)
+	Expect(errs).To(BeEmpty())
+	return plan.Run(context.Background(), dump, load(stream(w.change)), plan.Options{Namespace: dump.Namespace(), Policies: w.policies})
 }
 
 func rows(steps ...step) []impact.Change {

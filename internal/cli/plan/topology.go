@@ -18,7 +18,6 @@ import (
 	"github.com/nodegate/nodegate/internal/cli/manifest"
 	"github.com/nodegate/nodegate/internal/impact"
 	"github.com/nodegate/nodegate/internal/rules"
-	"github.com/nodegate/nodegate/internal/scheme"
 	"github.com/nodegate/nodegate/internal/topology/desired"
 	"github.com/nodegate/nodegate/internal/topology/rollout"
 )
@@ -43,7 +42,6 @@ func bearsOnTopology(document *manifest.Document) bool {
 
 type topologyPlanner struct {
 	cluster   Cluster
-	reader    *snapshot
 	namespace string
 	dumped    bool
 	// newClass is whether the cluster would default a Cluster against a class that is about to change.
@@ -55,11 +53,9 @@ func planTopologies(ctx context.Context, cluster Cluster, changed []*manifest.Do
 	if len(documents) == 0 {
 		return nil
 	}
-	const singleReads, editsAtOnce, maxChildren = 8, 8, 8
-	p := topologyPlanner{cluster: cluster, namespace: namespace, reader: &snapshot{cluster: cluster, scheme: scheme.New()}}
-	if _, p.dumped = cluster.(*Dump); !p.dumped {
-		p.reader.singleReads = singleReads
-	}
+	const editsAtOnce, maxChildren = 8, 8
+	p := topologyPlanner{cluster: cluster, namespace: namespace}
+	_, p.dumped = cluster.(*Dump)
 	p.newClass = slices.ContainsFunc(documents, func(d *manifest.Document) bool { return d.Kind == clusterv1.ClusterClassKind })
 
 	edits, notes := make([]rollout.Edit, len(documents)), make([]string, len(documents))
@@ -84,7 +80,11 @@ func planTopologies(ctx context.Context, cluster Cluster, changed []*manifest.Do
 		}
 	}
 
-	predictor := rollout.Predictor{Reader: p.reader, Renderer: desired.NewRenderer(min(runtime.GOMAXPROCS(0), maxChildren))}
+	var reader client.Reader = cluster
+	if live, ok := cluster.(*Live); ok {
+		reader = &snapshot{live: live}
+	}
+	predictor := rollout.Predictor{Reader: reader, Renderer: desired.NewRenderer(min(runtime.GOMAXPROCS(0), maxChildren))}
 	predictions, err := predictor.Predict(ctx, predicted, time.Now())
 	if err != nil {
 		return err
@@ -98,7 +98,7 @@ func planTopologies(ctx context.Context, cluster Cluster, changed []*manifest.Do
 	if p.dumped && len(predictions) == 0 && len(predicted) > 0 {
 		report.Notes = append(report.Notes, "No Cluster in the dump uses the changed classes or templates. Check the dump and --namespace")
 	}
-	return limits.judgeTopologies(ctx, p.reader, edits, predictions)
+	return limits.judgeTopologies(ctx, reader, edits, predictions)
 }
 
 // outsideTopology gives the row of a Cluster or group that no existing topology accounts for.
@@ -140,8 +140,6 @@ func (p *topologyPlanner) edit(ctx context.Context, document *manifest.Document)
 		edit.After.SetResourceVersion("")
 	case err != nil:
 		return edit, "", fmt.Errorf("reading %s: %w", name, err)
-	case stored.GetAPIVersion() != written.GetAPIVersion():
-		return edit, "", unreadable(document, "is at another API version in the dump. Dump it at the manifest's version")
 	default:
 		edit.Before = stored
 		if edit.After, err = applied(stored, written); err != nil {
@@ -154,7 +152,7 @@ func (p *topologyPlanner) edit(ctx context.Context, document *manifest.Document)
 	if dump, ok := p.cluster.(*Dump); ok && strings.HasSuffix(kind.Kind, clusterv1.TemplateSuffix) {
 		dump.inferDefaults(edit, written)
 	}
-	if err := p.cluster.DryRun(ctx, edit.After); err != nil {
+	if err := p.cluster.DryRun(ctx, edit.Before, edit.After); err != nil {
 		note = name + " is planned as written, since the cluster refused a dry run: " + string(apierrors.ReasonForError(err))
 	}
 	return edit, note, nil

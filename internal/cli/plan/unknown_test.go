@@ -27,6 +27,8 @@ var _ = DescribeTable("what a plan cannot know",
 	Entry("a deleting Cluster", steps(given(cluster, "/metadata/deletionTimestamp", lastSpring), t35), allUnknown, "being deleted"),
 	Entry("a paused worker", steps(given("MachineDeployment/shop-web", "/spec/paused", "true"), t35), "cp none, web unknown/2, jobs rollout 1, spot in-place", "It is paused"),
 	Entry("a class that is gone", steps(lacking(class), t35), allUnknown, `ClusterClass "team/std" was not found`),
+	Entry("a class at an API version that would be misread", steps(given(class, "/apiVersion", "cluster.x-k8s.io/v1beta1"), t35), allUnknown, "Dump it at v1beta2"),
+	Entry("a template at another than the class names", steps(given(worker, "/apiVersion", "infrastructure.cluster.x-k8s.io/v1beta1"), t35), allUnknown, "Dump it at v1beta2"),
 	Entry("a template that is missing", steps(lacking(worker), upgrade), allUnknown, `template "GenericInfrastructureMachineTemplate/worker" does not exist`),
 	Entry("a dump without a deployment", steps(lacking("MachineDeployment/shop-web"), t35), "cp none, web unknown/2, jobs rollout 1, spot in-place", `worker "web" was not found`),
 	Entry("a dump without the control plane", steps(lacking("KubeadmControlPlane/shop-cp"), t34), "cp unknown/3, web none, jobs none, spot none", `"shop-cp" was not found`),
@@ -49,6 +51,6 @@ var _ = Describe("a plan", func() {
 
 	It("refuses an API version that it would misread", func() {
 		_, err := planned(given(cluster, "/apiVersion", "cluster.x-k8s.io/v1beta1"), t35)
-		Expect(err).To(MatchError(ContainSubstring("is not of cluster.x-k8s.io/v1beta2")))
+		Expect(err).To(MatchError(And(HavePrefix("listing the Clusters"), HaveSuffix("the dump has another API version. Dump it at v1beta2"))))
 	})
 })

@@ -10,7 +10,7 @@ import (
 )
 
 // badKeys leaves out what is invalid without the patches too, which other rules report where it stands.
-func badKeys(job *Job, patched *state) []topologyrules.PatchedKey {
+func badKeys(job *question, patched *state) []topologyrules.PatchedKey {
 	const maxKeys = 20
 	found := patched.invalidKeys()
 	if len(found) == 0 {

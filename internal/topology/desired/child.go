@@ -2,9 +2,11 @@ package desired
 
 import (
 	"encoding/json"
+	"math"
 	"os"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 
 	"sigs.k8s.io/cluster-api/exp/topology/scope"
@@ -17,6 +19,9 @@ const childName = "nodegate-render"
 const (
 	maxTimePerCluster = 5 * time.Second
 	maxMemory         = 256 << 20
+
+	// usualMemory is where the collector starts to work.
+	usualMemory = 40 << 20
 
 	exitTooSlow  = 3
 	exitTooLarge = 4
@@ -35,35 +40,45 @@ func init() {
 func serve() {
 	// Rendering makes much garbage and keeps little.
 	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(maxMemory / 4)
+	debug.SetMemoryLimit(usualMemory)
 	debug.SetMaxStack(maxMemory / 4)
-	go watchMemory()
+	var ticksOfJob atomic.Int64
+	ticksOfJob.Store(idle)
+	go enforceLimits(&ticksOfJob)
 
 	jobs, answers := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 	var last blueprints
 	for {
-		var job Job
+		var job question
 		if jobs.Decode(&job) != nil {
 			return
 		}
-		last.restore(&job)
-		// The child keeps its own time, so that it ends even if the parent is killed.
-		limit := time.AfterFunc(maxTimePerCluster, func() { os.Exit(exitTooSlow) })
-		answer := job.run()
-		limit.Stop()
+		last.restore(&job.Job)
+		ticksOfJob.Store(0)
+		answer := job.answer()
+		ticksOfJob.Store(idle)
 		if answers.Encode(&answer) != nil {
 			return
 		}
 	}
 }
 
-// watchMemory sees an allocation when it is mapped, which is before its pages are filled.
-func watchMemory() {
+// idle is a count of ticks from which the limit is never reached.
+const idle = math.MinInt64
+
+// enforceLimits runs in the child, so that it ends even if the parent is killed. It sees an allocation
+// when that is mapped, before its pages are filled. It keeps time by counting ticks, which a process
+// misses while it is not run: a starved or suspended machine is not the fault of a template.
+func enforceLimits(ticksOfJob *atomic.Int64) {
+	const tick = 5 * time.Millisecond
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	for range time.Tick(5 * time.Millisecond) {
+	for range time.Tick(tick) {
 		metrics.Read(samples)
-		if samples[0].Value.Uint64()-samples[1].Value.Uint64() > maxMemory {
+		switch {
+		case samples[0].Value.Uint64()-samples[1].Value.Uint64() > maxMemory:
 			os.Exit(exitTooLarge)
+		case ticksOfJob.Add(1) > int64(maxTimePerCluster/tick):
+			os.Exit(exitTooSlow)
 		}
 	}
 }

@@ -20,11 +20,18 @@ type Source struct {
 	Blueprint *scope.ClusterBlueprint
 }
 
-// Job is one Cluster's change. Without Before, After is only rendered and checked.
+// Job is one Cluster's change. Without Before and ReadGroups, After is only rendered and checked.
 type Job struct {
 	Before, After Source
-	Groups        []Group
 	Now           time.Time
+	// ReadGroups is called when the job's turn comes, so that a fleet's templates are not all in memory at once.
+	ReadGroups func() []Group `json:"-"`
+}
+
+// question is a job as a child gets it.
+type question struct {
+	Job
+	Groups []Group
 }
 
 // Group is a live group, with the names that patches can read.
@@ -58,32 +65,32 @@ func explain(err error) string {
 	return "Cluster API cannot compute the desired state. The Cluster's TopologyReconciled condition would say why"
 }
 
-func (j *Job) run() Answer {
+func (q *question) answer() Answer {
 	var before *state
-	if j.Before.Cluster != nil {
+	if q.Before.Cluster != nil {
 		var err error
-		if before, err = render(j.Before, j.Groups); err != nil {
+		if before, err = render(q.Before, q.Groups); err != nil {
 			return Answer{Problem: "There is nothing to compare with. " + explain(err)}
 		}
 	}
-	after, err := render(j.After, j.Groups)
+	after, err := render(q.After, q.Groups)
 	if err != nil {
 		return Answer{Problem: explain(err)}
 	}
-	answer := Answer{BadKeys: badKeys(j, after)}
+	answer := Answer{BadKeys: badKeys(q, after)}
 	if before == nil {
 		return answer
 	}
 
-	for _, group := range j.Groups {
+	for _, group := range q.Groups {
 		id := idOf(group.Kind, group.Worker)
-		edit := impact.GroupEdit{Group: group.Group, Before: before.groups[id], After: after.groups[id], Now: j.Now}
+		edit := impact.GroupEdit{Group: group.Group, Before: before.groups[id], After: after.groups[id], Now: q.Now}
 		if group.RolloutAfter != "" && edit.After != nil {
 			set(edit.After.Object, group.RolloutAfter, "spec", "rollout", "after")
 		}
 		answer.Changes = append(answer.Changes, edit.Change())
 	}
-	cluster := j.After.Cluster
+	cluster := q.After.Cluster
 	for _, worker := range Workers(cluster) {
 		if id := idOf(worker.Kind, worker.Name); before.groups[id] == nil {
 			edit := impact.GroupEdit{Group: worker.Unbuilt(cluster), After: after.groups[id]}

@@ -114,7 +114,11 @@ func (c *child) ask(ctx context.Context, job Job) (answer Answer, err error) {
 		}
 	}
 	c.sent.omit(&job)
-	if err := c.jobs.Encode(&job); err != nil {
+	asked := question{Job: job}
+	if job.ReadGroups != nil {
+		asked.Groups = job.ReadGroups()
+	}
+	if err := c.jobs.Encode(&asked); err != nil {
 		return answer, err
 	}
 	err = c.answers.Decode(&answer)

@@ -9,10 +9,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/nodegate/nodegate/internal/impact"
+	"github.com/nodegate/nodegate/internal/topology/desired"
 )
 
 // readCopies gives the groups their copies of the class's templates, which show an edit that has yet to arrive.
-func readCopies(ctx context.Context, reader client.Reader, cluster *clusterv1.Cluster, blueprint *scope.ClusterBlueprint, groups []group) {
+func readCopies(ctx context.Context, reader client.Reader, cluster *clusterv1.Cluster, blueprint *scope.ClusterBlueprint, groups []desired.Group) {
 	read := func(template *unstructured.Unstructured, name string) *unstructured.Unstructured {
 		if template == nil || name == "" {
 			return nil

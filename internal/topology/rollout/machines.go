@@ -12,6 +12,7 @@ import (
 
 	"github.com/nodegate/nodegate/internal/impact"
 	"github.com/nodegate/nodegate/internal/topology"
+	"github.com/nodegate/nodegate/internal/topology/desired"
 )
 
 // count gives the group its Machines, and stand-ins of unknown age for those that it reports beyond them.
@@ -36,7 +37,7 @@ func (c *census) count(g *group, owner machineOwner, reported int32) {
 }
 
 // dateBySet makes each worker machine as old as its MachineSet, which is what rollout.after looks at.
-func dateBySet(ctx context.Context, reader client.Reader, cluster *clusterv1.Cluster, groups []group) {
+func dateBySet(ctx context.Context, reader client.Reader, cluster *clusterv1.Cluster, groups []desired.Group) {
 	var sets clusterv1.MachineSetList
 	created := map[string]time.Time{}
 	// Without its set, a machine's age is unknown, and the prediction says so.

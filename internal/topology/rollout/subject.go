@@ -24,8 +24,13 @@ type subject struct {
 }
 
 func (c change) prepare(ctx context.Context, key client.ObjectKey) subject {
-	before, after := &clusterv1.Cluster{}, &clusterv1.Cluster{}
-	err := cmp.Or(c.before.Get(ctx, key, before, client.UnsafeDisableDeepCopy), c.after.Get(ctx, key, after, client.UnsafeDisableDeepCopy))
+	before := &clusterv1.Cluster{}
+	after, err := before, c.before.Get(ctx, key, before, client.UnsafeDisableDeepCopy)
+	edit, named := c.byID[objectID{clusterKind, key}]
+	if named && err == nil {
+		after = &clusterv1.Cluster{}
+		err = c.after.Get(ctx, key, after)
+	}
 	if err != nil {
 		whole := desired.Group{Group: impact.Group{Kind: clusterv1.ClusterKind, Namespace: key.Namespace, Name: key.Name, Cluster: key.Name}}
 		return subject{groups: []group{{Group: whole}}, problem: unread("The Cluster", err)}
@@ -45,7 +50,6 @@ func (c change) prepare(ctx context.Context, key client.ObjectKey) subject {
 		apiVersion = old.ControlPlane.Template.GetAPIVersion()
 	}
 	s := subject{groups: readGroups(ctx, c.before, before, apiVersion)}
-	edit, named := c.byID[objectID{clusterKind, key}]
 	if !class.changed && len(c.direct[key]) == 0 && (!named || !edit.Changes()) {
 		return s
 	}
@@ -56,16 +60,21 @@ func (c change) prepare(ctx context.Context, key client.ObjectKey) subject {
 		s.problem = s.groups[0].problem
 		return s
 	}
-	if len(c.direct[key]) > 0 || slices.ContainsFunc(after.Spec.Topology.Workers.MachineDeployments, func(w clusterv1.MachineDeploymentTopology) bool {
+	dated := len(c.direct[key]) > 0 || slices.ContainsFunc(after.Spec.Topology.Workers.MachineDeployments, func(w clusterv1.MachineDeploymentTopology) bool {
 		return !w.Rollout.After.IsZero()
-	}) {
-		dateBySet(ctx, c.before, before, s.groups)
-	}
-	readCopies(ctx, c.before, before, old, s.groups)
-	s.job = &desired.Job{Before: desired.Source{Cluster: before, Blueprint: old}, After: desired.Source{Cluster: after, Blueprint: blueprint}}
+	})
 	before.Status, after.Status = clusterv1.ClusterStatus{}, clusterv1.ClusterStatus{}
-	for _, g := range s.groups {
-		s.job.Groups = append(s.job.Groups, g.Group)
+	s.job = &desired.Job{Before: desired.Source{Cluster: before, Blueprint: old}, After: desired.Source{Cluster: after, Blueprint: blueprint}}
+	s.job.ReadGroups = func() []desired.Group {
+		groups := make([]desired.Group, len(s.groups))
+		for i := range groups {
+			groups[i] = s.groups[i].Group
+		}
+		if dated {
+			dateBySet(ctx, c.before, before, groups)
+		}
+		readCopies(ctx, c.before, before, old, groups)
+		return groups
 	}
 	return s
 }
