@@ -23,6 +23,7 @@ import (
 
 const (
 	nodeRefresh = 5 * time.Minute
+	nodeRetry   = time.Minute
 	nodeTimeout = 10 * time.Second
 )
 
@@ -35,6 +36,9 @@ type nodeList struct {
 
 // nodesExpire comes soon while a Node differs, so that drift is never declared from a list older than the difference.
 func (r *reconciler) nodesExpire(m *memory) time.Time {
+	if m.nodes.failure != "" {
+		return m.nodes.at.Add(nodeRetry)
+	}
 	for difference := range m.since {
 		if difference.Kind == "Node" {
 			return m.nodes.at.Add(min(r.Grace/2, nodeRefresh))

@@ -33,14 +33,14 @@ var _ = Describe("the audit of Node labels", Ordered, func() {
 
 	It("is left unchecked by the shipped role, which reads no Secret", func() {
 		createShop()
-		Expect(topologyReport()).To(hasCondition("MetadataInSync", "True", "PartlyChecked", `nodegate may not get Secret "shop-kubeconfig"`))
+		Eventually(topologyReport).Should(hasCondition("MetadataInSync", "True", "PartlyChecked", `nodegate may not get Secret "shop-kubeconfig"`))
 	})
 
 	DescribeTable("refuses a kubeconfig that reaches outside itself",
 		func(change func(*clientcmdapi.AuthInfo)) {
 			storeKubeconfig(change)
 			createShop()
-			Expect(topologyReport()).To(hasCondition("MetadataInSync", "True", "PartlyChecked", "without a program or a file"))
+			Eventually(topologyReport).Should(hasCondition("MetadataInSync", "True", "PartlyChecked", "without a program or a file"))
 		},
 		Entry("for a program", func(user *clientcmdapi.AuthInfo) { user.Exec = &clientcmdapi.ExecConfig{Command: "true"} }),
 		Entry("for a file", func(user *clientcmdapi.AuthInfo) { user.TokenFile = cp.Kubeconfig }),

@@ -71,7 +71,8 @@ func createShop() {
 	GinkgoHelper()
 	shop := capi.Cluster{Namespace: namespace, Name: "shop", Workers: 2, Pool: true}
 	Expect(capi.Create(ctx, cp.Client, append(capi.Class(namespace), shop.Objects()...)...)).To(Succeed())
-	Eventually(topologyReport).Should(hasCondition("Ready", "True", "Ready"))
+	// Each kind has a cache of its own, so the report can be Ready before it has seen every Machine.
+	Eventually(topologyReport).Should(And(hasCondition("Ready", "True", "Ready"), HaveField("UpToDate", "5/5")))
 }
 
 func kubectl(args ...string) string {
