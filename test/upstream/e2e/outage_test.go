@@ -44,8 +44,8 @@ var _ = DescribeTable("When AWS is",
 		Expect(leader.probe("/readyz")).To(Succeed())
 		made := must(leader.metric("nodegate_aws_calls_total")()) - attempts
 		AddReportEntry("AWS attempts", made)
-		// One round for the recheck, and one for the round that it began in.
-		Expect(made).To(And(BeNumerically(">", 0), BeNumerically("<=", attemptsPerRound*(2+int(time.Since(start)/round)))))
+		// Beside the whole rounds, there is the recheck and a part of a round at each end.
+		Expect(made).To(And(BeNumerically(">", 0), BeNumerically("<=", attemptsPerRound*(3+int(time.Since(start)/round)))))
 
 		mend()
 		Eventually(stored(veteran)).Should(And(have(v1alpha1.ConditionSynced, metav1.ConditionTrue), intact))
