@@ -73,10 +73,23 @@ var _ = Describe("Cluster API's groups", func() {
 
 	It("count a MachinePool that has no Machines from its lists", func() {
 		pool := createMachinePool("bare", 3, "aws:///a/i-01", "aws:///a/i-02", "aws:///a/i-03")
-		Expect(cp.Client.Status().Patch(ctx, pool, merge(`{"status": {"readyReplicas": 3, "deprecated": {"v1beta1": {"readyReplicas": 1}},
-			"nodeRefs": [{"name": "i-01.ec2.internal"}, {"name": "i-03.ec2.internal"}]}}`))).To(Succeed())
-		Eventually(statusOf("machinepool-default.bare")).Should(And(
-			haveNodes(v1alpha1.NodeCounts{Registered: 2, Ready: 1, Unready: 1, Unregistered: 1}),
+		status := statusOf("machinepool-default.bare")
+		report := func(ready int, nodeRefs string) {
+			GinkgoHelper()
+			Expect(cp.Client.Status().Patch(ctx, pool, merge(
+				`{"status": {"readyReplicas": 3, "deprecated": {"v1beta1": {"readyReplicas": %d}}, "nodeRefs": [%s]}}`, ready, nodeRefs))).To(Succeed())
+		}
+		const two = `{"name": "i-01.ec2.internal"}, {"name": "i-03.ec2.internal"}`
+		const three = two + `, {"name": "i-02.ec2.internal"}`
+		// An unready node counts as starting only if the scale-up was seen before it.
+		Eventually(status).Should(haveNodes(v1alpha1.NodeCounts{Unregistered: 3}))
+		report(1, two)
+		Eventually(status).Should(And(
+			haveNodes(v1alpha1.NodeCounts{Registered: 2, Ready: 1, NotStarted: 1, Unregistered: 1}),
 			HaveField("UnregisteredInstances", ConsistOf(HaveField("ID", "aws:///a/i-02")))))
+		report(3, three)
+		Eventually(status).Should(beReady())
+		report(2, three)
+		Eventually(status).Should(haveNodes(v1alpha1.NodeCounts{Registered: 3, Ready: 2, Unready: 1}))
 	})
 })
