@@ -48,7 +48,9 @@ func Run(ctx context.Context, cluster Cluster, changed []*manifest.Document, opt
 		return nil, err
 	}
 	report := &Report{Changes: changes}
-	err = planTopologies(ctx, cluster, changed, opts.Namespace, limits, report)
+	if err := planTopologies(ctx, cluster, changed, opts.Namespace, limits, report); err != nil {
+		return nil, err
+	}
 	limits.addTo(report)
-	return report, err
+	return report, nil
 }
