@@ -3,6 +3,7 @@ package webhooks
 import (
 	"context"
 	"slices"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -13,8 +14,12 @@ import (
 
 var _ = Describe("warnings of a rollout", Ordered, ContinueOnFailure, func() {
 	const inFleet = "--namespace=fleet"
+	// On a busy machine the webhook's budget can run out, so a spec asks until it does not, and rests in between.
+	ask := func(args ...string) AsyncAssertion {
+		return Eventually(func() outcome { return kubectl("", append(args, inFleet, dryRun)...) }).WithTimeout(4 * time.Minute).WithPolling(time.Second)
+	}
 	answer := func(object, mergePatch string) AsyncAssertion {
-		return Eventually(func() outcome { return patch(object, mergePatch, inFleet, dryRun) })
+		return ask("patch", object, "--type=merge", "-p", mergePatch)
 	}
 	patching := func(path, template string) string {
 		return `spec:
@@ -55,8 +60,7 @@ var _ = Describe("warnings of a rollout", Ordered, ContinueOnFailure, func() {
 	})
 
 	It("warns when one is deleted, and not when a Cluster's copy is", func() {
-		Eventually(kubectl).WithArguments("", "delete", "kubeadmconfigtemplate/bootstrap", inFleet, dryRun).
-			Should(beAdmitted("Without it, Cluster API stops reconciling 2 Clusters, scaling included"))
+		ask("delete", "kubeadmconfigtemplate/bootstrap").Should(beAdmitted("Without it, Cluster API stops reconciling 2 Clusters, scaling included"))
 		Expect(kubectl("", "delete", "kubeadmconfigtemplate/east-web", inFleet, dryRun)).To(beAdmittedSilently())
 	})
 

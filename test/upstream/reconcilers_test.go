@@ -20,6 +20,7 @@ import (
 	topologycluster "sigs.k8s.io/cluster-api/core/reconcilers/topology/cluster"
 	"sigs.k8s.io/cluster-api/feature"
 	"sigs.k8s.io/cluster-api/util/index"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -40,6 +41,8 @@ func TestClusterAPI(t *testing.T) {
 type beside struct {
 	*controlplane.ControlPlane
 	binary string
+	// seen is the reconcilers' own cache.
+	seen client.Reader
 }
 
 var noAWS = []string{"AWS_ENDPOINT_URL=http://127.0.0.1:1", "AWS_ACCESS_KEY_ID=dummy", "AWS_SECRET_ACCESS_KEY=dummy"}
@@ -54,12 +57,11 @@ func startBeside(ctx context.Context) beside {
 	nodegate, err := cp.StartManager(ctx, controlplane.ManagerOptions{Binary: binary, Args: []string{"--audit-grace=2s"}, AWSEnv: noAWS, Log: GinkgoWriter})
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(nodegate.Stop)
-	startReconcilers(cp)
-	return beside{cp, binary}
+	return beside{cp, binary, startReconcilers(cp)}
 }
 
 // No provider runs, so Machines are made and never become ready.
-func startReconcilers(cp *controlplane.ControlPlane) {
+func startReconcilers(cp *controlplane.ControlPlane) client.Reader {
 	Expect(feature.MutableGates.Set("ClusterTopology=true,ReconcilerRateLimiting=false")).To(Succeed())
 	kinds := scheme.New()
 	Expect(runtimev1.AddToScheme(kinds)).To(Succeed())
@@ -81,6 +83,7 @@ func startReconcilers(cp *controlplane.ControlPlane) {
 		stop()
 		return <-ended
 	})
+	return c
 }
 
 func run(cmd *exec.Cmd, stdin string) (string, error) {

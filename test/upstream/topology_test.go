@@ -47,9 +47,15 @@ var _ = Describe("a topology that Cluster API reconciles", Ordered, ContinueOnFa
 		return names
 	}
 
-	// settle waits for a reconcile that began after the last apply. The pool is the last thing
+	// settle waits for a reconcile that has seen the last apply. The pool is the last thing
 	// that it writes, so a new label there shows that it has been through the other groups.
 	settle := func(ctx context.Context) {
+		Eventually(func(g Gomega) {
+			stored, seen, key := &clusterv1.ClusterClass{}, &clusterv1.ClusterClass{}, client.ObjectKey{Namespace: shop.Namespace, Name: "std"}
+			g.Expect(b.Client.Get(ctx, key, stored)).To(Succeed())
+			g.Expect(b.seen.Get(ctx, key, seen)).To(Succeed())
+			g.Expect(seen.Status.ObservedGeneration).To(Equal(stored.Generation))
+		}).Should(Succeed())
 		round++
 		mark := fmt.Sprintf(`[{"op": "add", "path": "/spec/topology/workers/machinePools/0/metadata", "value": {"labels": {"round": "r%d"}}}]`, round)
 		Expect(b.kubectl("", "patch", "cluster/shop", "--type=json", "-p", mark)).To(ContainSubstring("patched"))
