@@ -6,7 +6,7 @@ import "github.com/nodegate/nodegate/apis/v1alpha1"
 func (t *Tracker) countDraining(s *survey) {
 	var all, inTime int32
 	for _, instance := range s.Instances {
-		if instance.DrainingSince.IsZero() {
+		if instance.DrainingSince.IsZero() || t.failedArrival(instance) {
 			continue
 		}
 		all++
@@ -18,6 +18,12 @@ func (t *Tracker) countDraining(s *survey) {
 	vacant := max(0, s.short()-s.NotStarted-int32(len(s.waiting)))
 	s.draining = min(all, vacant)
 	s.stuck = max(0, s.draining-inTime)
+}
+
+// failedArrival holds for an instance that a health check has given up on. To excuse it would finish the scale-up that it failed.
+func (t *Tracker) failedArrival(instance Instance) bool {
+	young := instance.DrainingSince.Sub(instance.Created) <= t.limits.Provisioning
+	return instance.NeverJoined || young && (instance.Node == nil || !instance.Node.Ready)
 }
 
 // coverDrained expects a replacement from the moment that a draining instance has gone, which is before its source makes one.

@@ -41,6 +41,32 @@ var _ = Describe("an instance that is replaced only once it has drained", func()
 		Expect(g.readiness()).To(HavePrefix("False NodesDraining"))
 	})
 
+	DescribeTable("does not finish the scale-up that it was made for, and failed",
+		func(node *Node) {
+			g = ng("g", 1, ready())
+			g.observe(t0)
+			g.Target = 2
+			g.Instances = append(g.Instances, Instance{ID: "first", Created: t0, NeverJoined: node == nil, Node: node})
+			g.observe(t0)
+			drain(1, at(10*time.Minute))
+			Expect(g.observe(at(10 * time.Minute)).News()).To(BeZero())
+			g.Instances[1] = Instance{ID: "second", Created: at(11 * time.Minute), NeverJoined: true}
+			g.observe(at(11 * time.Minute))
+			g.observe(at(15*time.Minute + time.Second))
+			Expect(g.failures()).To(HaveLen(1))
+		},
+		Entry("by never joining", nil),
+		Entry("by never turning ready", &Node{Name: "first", Created: t0, Starting: true}),
+	)
+
+	It("is no problem when a young one's Node stops on the way out", func() {
+		g.Instances[1].Created = t0.Add(-time.Minute)
+		g.observe(t0)
+		g.Instances[1].Node = &Node{Name: "stopped"}
+		g.observe(at(time.Minute))
+		Expect(StandingOf(&g.status)).To(Equal(Changing))
+	})
+
 	It("excuses no other missing node", func() {
 		g.Instances = g.Instances[1:]
 		g.observe(t0)
