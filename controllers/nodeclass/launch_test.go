@@ -142,6 +142,17 @@ var _ = Describe("The launch check", func() {
 		Expect(aws.Requests("RunInstances")).To(ConsistOf(HaveField("Params", HaveKeyWithValue("InstanceType", ConsistOf("c6g.large")))))
 	})
 
+	It("holds back only the dry runs while NodePools cannot be listed", func() {
+		poolsRefused.Store(true)
+		startManager(withLaunchCheck)
+		class := launchable("poolless")
+		Eventually(statusOf(class)).Should(And(have("AMIsReady=True AMIsReady"), have("ValidationSucceeded=Unknown LaunchCheckPending"),
+			HaveField("Conditions", ContainElement(HaveField("Message", HavePrefix("The dry runs are waiting for the list of NodePools"))))))
+		Expect(aws.Requests("RunInstances")).To(BeEmpty())
+		poolsRefused.Store(false)
+		Eventually(statusOf(class)).Should(have(validated))
+	})
+
 	It("has no verdict when throttled, and soon tries again", func() {
 		aws.Inject(awssim.Fault{Kind: awssim.Throttle, Action: "RunInstances", Times: 1})
 		startManager(withLaunchCheck)

@@ -36,7 +36,7 @@ func watchPools(optional *kinds.Cache) (source.Source, error) {
 		optional.Index(&karpenter.NodePool{}, poolsByClass, func(pool client.Object) []string { return []string{classOfPool(pool)} })
 }
 
-// poolsOf lists a class's NodePools by name. Until they are all cached it fails: dry runs for the wrong instance type can be denied.
+// poolsOf lists a class's NodePools by name.
 func (r *reportReconciler) poolsOf(ctx context.Context, class string) ([]karpenter.NodePool, error) {
 	if !r.LaunchCheck {
 		return nil, nil

@@ -2,12 +2,14 @@ package nodeclass
 
 import (
 	"context"
+	"errors"
 
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/nodegate/nodegate/apis/v1alpha1"
 	"github.com/nodegate/nodegate/controllers/conditions"
 	"github.com/nodegate/nodegate/internal/karpenter"
+	"github.com/nodegate/nodegate/internal/kinds"
 	"github.com/nodegate/nodegate/internal/nodeclass"
 	"github.com/nodegate/nodegate/internal/policy"
 	classrules "github.com/nodegate/nodegate/internal/rules/nodeclass"
@@ -28,14 +30,15 @@ func (r *reportReconciler) Reconcile(ctx context.Context, request reconcile.Requ
 }
 
 func (r *reportReconciler) updateReport(ctx context.Context, class *karpenter.EC2NodeClass, report *v1alpha1.NodeClassReport) error {
-	pools, err := r.poolsOf(ctx, class.Name)
-	if err != nil {
-		return err
+	pools, errPools := r.poolsOf(ctx, class.Name)
+	poolsPending := errors.Is(errPools, kinds.ErrNotSynced)
+	if errPools != nil && !poolsPending {
+		return errPools
 	}
 	edited := report.DeepCopy()
 	edited.Status.SourceGeneration, edited.Status.KarpenterAMIs = class.Generation, amiIDs(class.Status.AMIs)
-	return r.update(ctx, &subject{
-		source: class, pools: pools, judged: policy.EC2NodeClass(class, &class.Spec),
+	err := r.update(ctx, &subject{
+		source: class, pools: pools, poolsPending: poolsPending, judged: policy.EC2NodeClass(class, &class.Spec),
 		request: nodeclass.Request{
 			Input:     classrules.Input{Spec: &class.Spec, Admitted: true, ProfileExists: class.Status.InstanceProfile != ""},
 			Karpenter: class.Status,
@@ -44,4 +47,6 @@ func (r *reportReconciler) updateReport(ctx context.Context, class *karpenter.EC
 		stored:     report, before: &report.Status.NodeClassStatus,
 		edited: edited, after: &edited.Status.NodeClassStatus,
 	})
+	// No event tells that an empty list has arrived, so pending pools ask for another try.
+	return errors.Join(err, errPools)
 }

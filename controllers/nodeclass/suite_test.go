@@ -50,6 +50,8 @@ var (
 	registry     *prometheus.Registry
 	nodes        *fleet.Fleet
 	statusWrites atomic.Int32
+	// poolsRefused makes the manager's requests for NodePools fail.
+	poolsRefused atomic.Bool
 )
 
 func TestNodeClassControllers(t *testing.T) {
@@ -71,6 +73,7 @@ var _ = BeforeEach(func() {
 	clock, logs = &steppedClock{now: epoch}, gbytes.NewBuffer()
 	kubernetes.Store(version.MajorMinor(1, 32))
 	statusWrites.Store(0)
+	poolsRefused.Store(false)
 
 	var err error
 	aws, err = awssim.Start(awssim.Options{Now: clock.Now})
@@ -93,9 +96,10 @@ var _ = BeforeEach(func() {
 func startManager(tweaks ...func(*nodeclass.Options)) (stop func()) {
 	GinkgoHelper()
 	restConfig := rest.CopyConfig(cluster.Config)
-	restConfig.Wrap(func(next http.RoundTripper) http.RoundTripper { return statusWriteCounter{next} })
+	restConfig.Wrap(func(next http.RoundTripper) http.RoundTripper { return interceptor{next} })
 	mgr, err := manager.New(restConfig, manager.Options{
 		Scheme:     cluster.Scheme,
+		NewCache:   kinds.NewManagerCache,
 		Logger:     zap.New(zap.WriteTo(logs)),
 		Metrics:    metricsserver.Options{BindAddress: "0"},
 		Controller: config.Controller{SkipNameValidation: new(true)},
@@ -133,9 +137,12 @@ func startManager(tweaks ...func(*nodeclass.Options)) (stop func()) {
 	return stop
 }
 
-type statusWriteCounter struct{ next http.RoundTripper }
+type interceptor struct{ next http.RoundTripper }
 
-func (c statusWriteCounter) RoundTrip(request *http.Request) (*http.Response, error) {
+func (c interceptor) RoundTrip(request *http.Request) (*http.Response, error) {
+	if poolsRefused.Load() && strings.HasSuffix(request.URL.Path, "/nodepools") {
+		return &http.Response{StatusCode: http.StatusForbidden, Body: http.NoBody, Request: request}, nil
+	}
 	if request.Method != http.MethodGet && strings.HasSuffix(request.URL.Path, "/status") {
 		statusWrites.Add(1)
 	}

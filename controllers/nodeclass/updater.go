@@ -26,6 +26,8 @@ type subject struct {
 	request nodeclass.Request
 	judged  policy.Object
 	pools   []karpenter.NodePool
+	// poolsPending holds the dry runs back: those for the wrong instance type can be denied.
+	poolsPending bool
 	// specEdited says that source's spec has changed since the last status.
 	specEdited bool
 
@@ -69,6 +71,11 @@ func (u *updater) update(ctx context.Context, s *subject) error {
 	class.Launch = func(resolution *nodeclass.Resolution) nodeclass.LaunchVerdict {
 		if !u.LaunchCheck {
 			return u.launches.Waive(s.source.GetName())
+		}
+		if s.poolsPending {
+			return nodeclass.LaunchVerdict{Pending: true, Outcome: nodeclass.Outcome{
+				Message: "The dry runs are waiting for the list of NodePools. If this lasts, let nodegate list and watch them",
+			}}
 		}
 		return u.launches.Verdict(ctx, launch.Class{Object: s.source, Spec: class.Spec, Pools: s.pools}, resolution)
 	}

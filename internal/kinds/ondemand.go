@@ -122,8 +122,7 @@ func (o *OnDemand) demand(ctx context.Context, k key) error {
 	return d.err
 }
 
-// probe lists once before caching. An informer that is forbidden says so only in the log,
-// and keeps every controller that starts after it from starting.
+// probe lists once before caching. An informer that is forbidden says so only in the log.
 func (o *OnDemand) probe(ctx context.Context, k key, d *demand) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()

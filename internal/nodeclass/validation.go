@@ -1,6 +1,7 @@
 package nodeclass
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,7 +20,7 @@ const (
 // LaunchVerdict is what dry runs say of a class. Its Question is filled in here.
 type LaunchVerdict struct {
 	Outcome
-	// Pending says that there is no verdict yet.
+	// Pending says that there is no verdict yet. A Message says why.
 	Pending bool
 }
 
@@ -74,7 +75,8 @@ func (d *draft) checkLaunch(resolution *Resolution) {
 		d.conditions.Keep(validation)
 		d.status.Lookups = append(d.status.Lookups, last)
 	default:
-		d.conditions.Set(validation, metav1.ConditionUnknown, v1alpha1.ReasonLaunchCheckPending, "The dry runs are waiting for their turn")
+		d.conditions.Set(validation, metav1.ConditionUnknown, v1alpha1.ReasonLaunchCheckPending,
+			cmp.Or(verdict.Message, "The dry runs are waiting for their turn"))
 	}
 }
 

@@ -134,6 +134,7 @@ func managerOptions(opts Options) manager.Options {
 		HealthProbeBindAddress: opts.HealthProbeAddress,
 		PprofBindAddress:       opts.PprofAddress,
 		Cache:                  cache.Options{DefaultTransform: strip, NewInformer: newInformer},
+		NewCache:               kinds.NewManagerCache,
 		// A controller that cannot list yet keeps trying. Giving up would take the webhooks down with it.
 		Controller: config.Controller{CacheSyncTimeout: math.MaxInt64},
 	}

@@ -101,7 +101,7 @@ func onChange[T client.Object](optional *kinds.Cache, kind T, changed func(objec
 		_, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
 			AddFunc: func(object any) {
 				// The first objects are told of just before their kind can be read.
-				toolscache.WaitForCacheSync(ctx.Done(), informer.HasSynced)
+				toolscache.WaitForCacheSync(ctx.Done(), func() bool { return informer.HasSynced() || informer.IsStopped() })
 				notify(object, false)
 			},
 			UpdateFunc: func(before, after any) { notify(before, false); notify(after, false) },
