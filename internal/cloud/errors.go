@@ -59,6 +59,8 @@ type Error struct {
 	Code string
 	// Detail is one short, printable line. It may be empty.
 	Detail string
+
+	unimplemented bool
 }
 
 func (e *Error) Error() string {
@@ -88,6 +90,12 @@ func KindOf(err error) Kind {
 	return Other
 }
 
+// Unimplemented reports whether the endpoint lacks the call, as some partitions and stand-ins do.
+func Unimplemented(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.unimplemented
+}
+
 // lasting reports whether a failure will repeat until somebody changes a spec or a policy.
 func (k Kind) lasting() bool {
 	return k == Denied || k == InvalidRequest || k == TooManyResults
@@ -107,9 +115,11 @@ func classify(action string, err error) *Error {
 	}
 	refusal, ok := errors.AsType[smithy.APIError](err)
 	if !ok {
-		return &Error{Kind: Other, Action: action, Detail: describeTransport(err, status)}
+		// AWS's own server faults come with a code, and a proxy's with another status.
+		return &Error{Kind: Other, Action: action, Detail: describeTransport(err, status), unimplemented: status == http.StatusInternalServerError}
 	}
 	failure := &Error{Kind: kindOfCode(refusal.ErrorCode(), status), Action: action, Code: clean(refusal.ErrorCode())}
+	failure.unimplemented = failure.Code == "InvalidAction"
 	// The text of any other kind adds nothing to its code, and varies.
 	switch failure.Kind {
 	case Denied, InvalidRequest:

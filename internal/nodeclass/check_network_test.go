@@ -51,9 +51,18 @@ var _ = Describe("Checks of the network and keys", func() {
 			Expect(w.status()).To(And(pass("VPC"), beSynced(metav1.ConditionFalse)))
 		})
 
-		It("only warns when its first question about the associations is throttled", func() {
-			w.Inject(awssim.Fault{Kind: awssim.Throttle, Action: describeAssociations})
-			Expect(w.status()).To(And(warn("VPC", "VPCMismatch", "unless the group is associated with that VPC"), beSynced(metav1.ConditionFalse)))
+		DescribeTable("only warns when its first question about the associations fails",
+			func(kind awssim.FaultKind) {
+				w.Inject(awssim.Fault{Kind: kind, Action: describeAssociations})
+				Expect(w.status()).To(And(warn("VPC", "VPCMismatch", "unless the group is associated with that VPC"), beSynced(metav1.ConditionFalse)))
+			},
+			Entry("by throttling", awssim.Throttle),
+			Entry("in the server", awssim.ServerError),
+		)
+
+		It("fails where the endpoint has no associations", func() {
+			w.Inject(awssim.Fault{Kind: awssim.Invalid, Code: "InvalidAction", Action: describeAssociations})
+			Expect(w.status()).To(fail("VPC", "VPCMismatch", "%s is in vpc-other", group.ID))
 		})
 
 		It("only warns when it may not read the associations", func() {

@@ -43,8 +43,7 @@ func checkVPC(found *evidence) judgement {
 		if isOutage(answer.Err) {
 			j.err = answer.Err
 		}
-		// A server error leaves the mismatch standing: it is how an endpoint without associations answers.
-		if kind := cloud.KindOf(answer.Err); kind == cloud.Denied || kind == cloud.Throttled {
+		if answer.Err != nil && !cloud.Unimplemented(answer.Err) {
 			j = j.doubted()
 			j.message += ", unless the group is associated with that VPC: " + answer.Err.Error()
 			break
