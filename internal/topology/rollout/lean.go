@@ -3,6 +3,7 @@ package rollout
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -76,7 +77,8 @@ func Lean(object []byte) (lean []byte, cluster string, err error) {
 		}
 	}
 	var spec memberSpec
-	if core && o.Spec != nil {
+	// At any version, so that the store can refuse the object, and not merely miss it.
+	if strings.HasPrefix(o.APIVersion, clusterv1.GroupVersion.Group+"/") && o.Spec != nil {
 		if err := json.Unmarshal(o.Spec, &spec); err != nil {
 			return nil, "", err
 		}
